@@ -111,6 +111,7 @@ class Coordinator(Agent):
             files=content.files,
             web=request.web,
             report_only=request.report_only,
+            formats=request.formats,
             standards=request.standards,
             agents=request.agents,
             budget=limits.budget,

@@ -121,6 +121,7 @@ class Execution:
         return PublishRequest(
             manuscript=passed.manuscript,
             verdict=passed.verdict,
+            formats=briefing.formats,
             dropped=drafting.dropped,
             fell_back=drafting.fell_back,
             rulings=self._shown_rulings(),

@@ -7,6 +7,7 @@ from reachnet.contracts.budget import Budget
 from reachnet.contracts.goal import GoalResult, Role, Step
 from reachnet.contracts.intent import Intent
 from reachnet.contracts.plan import Plan
+from reachnet.contracts.report import Format
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments, Ground, Standard
 
@@ -21,6 +22,7 @@ class Goal(Contract):
     answers: Answers
     web: bool = False
     report_only: bool = False
+    formats: list[Format] = []
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
 
@@ -34,6 +36,7 @@ class Briefing(Contract):
 
     intent: Intent
     plan: Plan
+    formats: list[Format] = ["md"]
     rulings: list[Ruling] = []
     standards: list[Standard] = []
     precedence: list[Ground] = []

@@ -55,6 +55,7 @@ class Planner:
         briefing = Briefing(
             intent=intent,
             plan=staff(briefing.plan, goal.agents, list(filter(self._registry.is_running, agents))),
+            formats=goal.formats or ["md"],
             rulings=briefing.rulings,
             standards=standards,
             precedence=precedence_of(goal.standards),

@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.routing import Route
 
-from reachnet.a2a.serving.operator import operator_route, read_body
+from reachnet.a2a.serving.guarded import guarded_route, read_body
 from reachnet.contracts.collection import Collection
 from reachnet.contracts.operating import Choice
 from reachnet.errors import UsageError
@@ -21,8 +21,8 @@ def collection_routes(collections: Collections) -> list[Route]:
         return collections.catalog
 
     return [
-        operator_route("GET", "/collections", show_configured),
-        operator_route("POST", "/collections", record),
+        guarded_route("GET", "/collections", "admin", show_configured),
+        guarded_route("POST", "/collections", "admin", record),
     ]
 
 
@@ -45,6 +45,6 @@ def approval_routes(desk: ApprovalDesk) -> list[Route]:
         return await desk.decide(request.path_params["id"], choice.decision)
 
     return [
-        operator_route("GET", "/approvals", list_pending),
-        operator_route("POST", "/approvals/{id:path}", decide),
+        guarded_route("GET", "/approvals", "admin", list_pending),
+        guarded_route("POST", "/approvals/{id:path}", "admin", decide),
     ]

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.parsing import card_fields
-from reachnet.a2a.serving.operator import operator_route, read_body
+from reachnet.a2a.serving.guarded import guarded_route, read_body
 from reachnet.contracts.base import canonical_json
 from reachnet.contracts.operating import Acceptance, AgentEntry, CredentialChoice, Registration
 from reachnet.text.decoding import decode
@@ -31,14 +31,14 @@ class AgentRoutes:
 
     def all(self) -> list[Route]:
         return [
-            operator_route("GET", "/agents", self._list),
-            operator_route("POST", "/agents", self._add),
-            operator_route("POST", "/agents:scan", self._scan),
-            operator_route("POST", "/agents/{name:path}/refresh", self._refresh),
-            operator_route("POST", "/agents/{name:path}/accept", self._accept),
-            operator_route("PUT", "/agents/{name:path}/credential", self._set_credential),
-            operator_route("GET", "/agents/{name:path}", self._show),
-            operator_route("DELETE", "/agents/{name:path}", self._remove),
+            guarded_route("GET", "/agents", "admin", self._list),
+            guarded_route("POST", "/agents", "admin", self._add),
+            guarded_route("POST", "/agents:scan", "admin", self._scan),
+            guarded_route("POST", "/agents/{name:path}/refresh", "admin", self._refresh),
+            guarded_route("POST", "/agents/{name:path}/accept", "admin", self._accept),
+            guarded_route("PUT", "/agents/{name:path}/credential", "admin", self._set_credential),
+            guarded_route("GET", "/agents/{name:path}", "admin", self._show),
+            guarded_route("DELETE", "/agents/{name:path}", "admin", self._remove),
         ]
 
     async def _entry(self, agent: KnownAgent) -> AgentEntry:

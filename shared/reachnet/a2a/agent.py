@@ -25,6 +25,8 @@ class Assignment:
     context: CallContext
     progress: Callable[[Content], None]
     """Tells those who follow the task what is happening."""
+    conversation: str = ""
+    """The task's A2A context id, which its follow-ups share."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from reachnet.contracts.budget import Usage
 from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.intent import Intent
 from reachnet.contracts.plan import Plan
-from reachnet.contracts.report import Report
+from reachnet.contracts.report import Format, Report
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments
 from reachnet.contracts.verdict import Failure
@@ -28,6 +28,8 @@ class GoalRequest(Contract):
     """Whether the web is searched too."""
     report_only: bool = False
     """Whether the plan may use no worker and no third party, whatever a model proposes."""
+    formats: list[Format] = []
+    """With none, those that the goal's words ask for, or else Markdown."""
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
     """Agents by name. Several for one role each do its work, and the standards pick."""

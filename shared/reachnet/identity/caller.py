@@ -1,11 +1,15 @@
 """Who a task is for."""
 
+from typing import Literal
+
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
 from reachnet.contracts.collection import DEFAULT_COLLECTION, is_configured
 
 OPERATOR = "operator"
 WEB_PREFIX = "web:"
+
+Scope = Literal["submit", "approve", "register", "admin"]
 
 
 class Grant(Contract):
@@ -19,6 +23,7 @@ class Grant(Contract):
 
 class Caller(Contract):
     user: str = OPERATOR
+    scopes: list[Scope] = []
     grant: Grant | None = None
     """Set when the coordinator calls on the user's behalf."""
 
@@ -40,6 +45,9 @@ class Caller(Contract):
     def web_pages(self) -> str:
         """The collection that holds the pages that this user's searches have found."""
         return f"{WEB_PREFIX}{self.user}"
+
+    def may(self, scope: Scope) -> bool:
+        return self.is_operator or scope in self.scopes
 
     def fetched_from(self, collection: str) -> str:
         """The collection that holds what another's URLs and skills have given this user."""

@@ -153,9 +153,11 @@ class Lifecycle:
     async def _handle(self, run: Run, context: CallContext) -> transitions.Ending:
         deadline = asyncio.timeout(context.meter.left.seconds + _GRACE_SECONDS)
         try:
-            content = Content.from_parts(run.stored.task.history[0].parts)
+            task = run.stored.task
+            content = Content.from_parts(task.history[0].parts)
+            assignment = Assignment(content, context, run.report, task.context_id)
             async with deadline:
-                ending = await self._agent.handle(Assignment(content, context, run.report))
+                ending = await self._agent.handle(assignment)
         except (ReachError, InputRequired) as error:
             return error
         except Exception:  # noqa: BLE001 (a handler's fault ends its task, not the process)

@@ -17,9 +17,9 @@ from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.cards import served_card
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
+from reachnet.a2a.serving.guarded import guarded_route
 from reachnet.a2a.serving.handler import Handler
 from reachnet.a2a.serving.lifecycle import Lifecycle
-from reachnet.a2a.serving.operator import operator_route
 from reachnet.a2a.signatures import sign_card
 from reachnet.listening import url_of
 
@@ -73,7 +73,7 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> ASGIApp:
         *create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True),
         *(route for path in CARD_PATHS for route in create_agent_card_routes(card, card_url=path)),
         Route(HEALTH_PATH, health),
-        operator_route("GET", "/nodes", nodes),
+        guarded_route("GET", "/nodes", "admin", nodes),
         *agent.routes(),
         *create_rest_routes(handler, enable_v0_3_compat=True),
     ]

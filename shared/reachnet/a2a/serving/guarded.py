@@ -1,4 +1,4 @@
-"""HTTP routes beside A2A, for the operator alone."""
+"""HTTP routes beside A2A, each behind a scope."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -12,16 +12,19 @@ from starlette.routing import Route
 from reachnet.a2a.serving.gate import refusal
 from reachnet.contracts.base import explain
 from reachnet.errors import ReachError, UsageError
+from reachnet.identity.caller import Scope
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
-def operator_route(method: str, path: str, answer: Callable[[Request], Awaitable[object]]) -> Route:
+def guarded_route(
+    method: str, path: str, scope: Scope, answer: Callable[[Request], Awaitable[object]]
+) -> Route:
     """A route that replies with `answer`'s models as JSON, and with our errors as refusals."""
 
     async def endpoint(request: Request) -> Response:
-        if not request.auth.is_operator:
-            return refusal(403, "Only the operator's token may do this.")
+        if not request.auth.may(scope):
+            return refusal(403, f"This needs a token with the scope {scope}.")
         try:
             return Response(to_json(await answer(request)), media_type="application/json")
         except ReachError as error:
