@@ -9,12 +9,13 @@ from a2a.types import (
     GetTaskRequest,
     ListTasksRequest,
     SubscribeToTaskRequest,
+    Task,
     TaskState,
 )
 from a2a.utils import errors as wire
 
 from reachnet.a2a.content import Content
-from reachnet.a2a.tasks import result_of, state_name, status_of
+from reachnet.a2a.tasks import result_of, state_name, status_of, waiting_of
 from reachnet.errors import UsageError
 from tests.support.serving import Scripted, saying, send, served
 
@@ -173,6 +174,34 @@ async def test_a_question_survives_a_restart_and_is_answered_on_the_same_task(ma
 
     assert (state_name(asked), status_of(asked).text) == ("input_required", "Where?")
     assert (done.id, result_of(done).text) == (asked.id, "Hello, world.")
+
+
+async def test_a_task_needs_authorization_until_it_has_it_whatever_the_replies_say(make_runtime):
+    credentials = []
+
+    async def read_calendar(assignment):
+        if not credentials:
+            assignment.require_authorization("Sign in to the calendar.")
+        return Content("Free all day.")
+
+    async with served(Scripted(make_runtime(), read_calendar)) as server:
+        first = await send(await server.client(), saying("Am I free?"))
+    async with served(Scripted(make_runtime(), read_calendar)) as server:
+        client = await server.client()
+        second = await send(client, saying("I have signed in.", task=first.id))
+        credentials.append("granted")
+        done = await send(client, saying("Now I have.", task=first.id))
+
+    assert [state_name(task) for task in (first, second)] == ["auth_required"] * 2
+    assert status_of(first).text == "Sign in to the calendar."
+    assert waiting_of(first).questions[0].key != waiting_of(second).questions[0].key
+    assert result_of(done).text == "Free all day."
+
+
+def test_a_plain_agents_request_for_authorization_is_read_as_one():
+    task = Task(status={"state": TaskState.TASK_STATE_AUTH_REQUIRED})
+
+    assert waiting_of(task).needs_authorization
 
 
 async def test_a_message_to_a_working_task_is_refused_not_dropped(runtime):

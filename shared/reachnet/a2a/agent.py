@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from a2a.types import AgentCard
 
 from reachnet.a2a.cards import DataParts
 from reachnet.a2a.content import Content
+from reachnet.contracts.asking import Question, Waiting
+from reachnet.errors import InputRequired
 from reachnet.nodes.context import CallContext
 from reachnet.runtime import Runtime
 
@@ -27,6 +29,15 @@ class Assignment:
     """Tells those who follow the task what is happening."""
     conversation: str = ""
     """The task's A2A context id, which its follow-ups share."""
+
+    def require_authorization(self, how: str) -> NoReturn:
+        """Pause as `auth-required`, saying `how` to give it. Any reply runs the handler again.
+
+        A reply proves nothing, so call this whenever the credential is still missing.
+        """
+        # A new key each time, so that whoever relays the request does not take it as answered.
+        key = f"authorization {len(self.context.answers)}"
+        raise InputRequired(Waiting(questions=[Question(key=key, text=how, auth=True)]))
 
 
 @dataclass(frozen=True)

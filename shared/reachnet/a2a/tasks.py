@@ -72,7 +72,9 @@ def waiting_of(task: Task) -> Waiting:
     if waiting.questions or waiting.approvals:
         return waiting
     key = task.status.message.message_id or str(len(task.history))
-    return Waiting(questions=[Question(key=key, text=status.text or "More input is needed.")])
+    auth = task.status.state == TaskState.TASK_STATE_AUTH_REQUIRED
+    text = status.text or ("Authorization is needed." if auth else "More input is needed.")
+    return Waiting(questions=[Question(key=key, text=text, auth=auth)])
 
 
 def usage_of(task: Task) -> Usage:

@@ -15,6 +15,8 @@ class Question(Contract):
     key: str
     """Stays the same each time the handler runs, so that the answer finds its question."""
     text: str
+    auth: bool = False
+    """It asks for authorization, which is given out of band. The answer only says to go on."""
 
 
 class ApprovalRequest(Contract):
@@ -55,6 +57,11 @@ class Waiting(Contract):
     def prompt(self) -> str:
         lines = [question.text for question in self.questions[:1]]
         return "\n".join(lines + [approval.prompt for approval in self.approvals])
+
+    @property
+    def needs_authorization(self) -> bool:
+        """Approvals come first, since those who settle them look for tasks that need input."""
+        return bool(self.questions) and self.questions[0].auth and not self.approvals
 
     @property
     def language(self) -> Language:

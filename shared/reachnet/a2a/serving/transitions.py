@@ -1,7 +1,7 @@
 """The task state machine, as pure functions from one stored task to the next.
 
-working -> completed | failed | rejected | canceled | input_required
-input_required -> working | canceled
+working -> completed | failed | rejected | canceled | input_required | auth_required
+input_required | auth_required -> working | canceled
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from reachnet.a2a.agent import Failed
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving.store import StoredTask
 from reachnet.a2a.tasks import new_message, waiting_of
-from reachnet.contracts.asking import Answers
+from reachnet.contracts.asking import Answers, Waiting
 from reachnet.contracts.budget import Usage
 from reachnet.errors import InputRequired, ReachError, UsageError
 from reachnet.identity.caller import Caller
@@ -60,7 +60,7 @@ def ended(
             following, result = moved(stored, state, Content(ending.reason)), ending.content
         case InputRequired():
             asking = Content.of(ending.waiting, ending.waiting.prompt)
-            following = moved(stored, TaskState.TASK_STATE_INPUT_REQUIRED, asking)
+            following = moved(stored, _paused_state(ending.waiting), asking)
             result = Content(data=progress.data) if progress else None
         case UsageError():
             following = moved(stored, TaskState.TASK_STATE_REJECTED, Content(str(ending)))
@@ -82,6 +82,12 @@ def moved(stored: StoredTask, state: TaskState, status: Content | None = None) -
     if status:
         task.status.message.CopyFrom(new_message(status, Role.ROLE_AGENT, task.id, task.context_id))
     return replace(stored, task=task)
+
+
+def _paused_state(waiting: Waiting) -> TaskState:
+    if waiting.needs_authorization:
+        return TaskState.TASK_STATE_AUTH_REQUIRED
+    return TaskState.TASK_STATE_INPUT_REQUIRED
 
 
 def _append(task: Task, message: Message) -> None:
