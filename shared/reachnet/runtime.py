@@ -6,6 +6,7 @@ from reachnet.home import Home
 from reachnet.identity.signing import Verifier
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.pockets import Pockets
+from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.settings import Settings
 from reachnet.store.audit import AuditLog
 from reachnet.store.collections import Collections
@@ -22,7 +23,7 @@ class Runtime:
         self.database = Database(home.database(f"agent-{name}"))
         self.audit = AuditLog(self.database, name)
         self.pockets = Pockets(self.database)
-        self.executor = Executor(name, self.audit, self.pockets, self.verifier)
+        self.executor = Executor(name, self.audit, self.pockets, self.verifier, Rehearsal.on(home))
         self._shared: Database | None = None
 
     @cached_property

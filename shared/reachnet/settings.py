@@ -112,19 +112,19 @@ class Settings(Section):
         return stated_trust(collection) or "normal"
 
 
-def load_settings(docs: Sequence[Location] = ()) -> Settings:
+def load_settings(docs: Sequence[Location] = (), file: Path = CONFIG_FILE) -> Settings:
     if os.environ.get("REACH_DATABASE_URL"):
         raise ConfigurationError(
             "REACH_DATABASE_URL is set, but this version stores its state in SQLite only. Unset it."
         )
-    stated = load_config(CONFIG_FILE, Settings) if CONFIG_FILE.exists() else Settings()
+    stated = load_config(file, Settings) if file.exists() else Settings()
     try:
         named = stated.docs.named
     except UsageError as error:
-        raise ConfigurationError(f"{CONFIG_FILE}: {error}") from error
+        raise ConfigurationError(f"{file}: {error}") from error
     if empty := [name for name, each in named.items() if each.is_empty]:
         raise ConfigurationError(
-            f"{CONFIG_FILE}: collections.{empty[0]} is empty. Give it paths, urls or skills."
+            f"{file}: collections.{empty[0]} is empty. Give it paths, urls or skills."
         )
     return stated.model_copy(
         update={

@@ -9,6 +9,7 @@ from reachnet.a2a.credentials import read_secret
 from reachnet.contracts.operating import Registration
 from reachnet.errors import NodeError, ReachError
 from reachnet.home import Home
+from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.skills.agentfile import CoordinationSection
 
 PAUSES = (0.5, 1, 2, 4, 8, 15, 30, *[60] * 60)
@@ -25,7 +26,7 @@ def is_out_of_reach(table: CoordinationSection) -> bool:
 
 async def announce(name: str, table: CoordinationSection, home: Home, client: AgentClient) -> None:
     endpoint = table.discovery_endpoint
-    if not endpoint or is_out_of_reach(table):
+    if not endpoint or is_out_of_reach(table) or Rehearsal.on(home):
         return
     for pause in (*PAUSES, None):
         if name_at(home, endpoint):  # This home's coordinator finds the worker by itself.

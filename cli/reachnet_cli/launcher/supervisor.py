@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import signal
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -43,7 +44,14 @@ class _Child:
 
 
 class Supervisor:
-    def __init__(self, home: Home, settings: Settings, network: Lock, port: int | None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        settings: Settings,
+        network: Lock,
+        port: int | None,
+        workers: Sequence[Service] = (),
+    ) -> None:
         """With no port the network is temporary, and takes free ports."""
         self._home = home
         self._settings = settings
@@ -53,7 +61,7 @@ class Supervisor:
         self._children = [
             _Child(find_service(name), port + offset if port else 0)
             for offset, name in enumerate(BUILT_IN)
-        ]
+        ] + [_Child(worker, 0) for worker in workers]
         self._lifeline, self._lifeline_end = os.pipe()
         self._stopping = False
 

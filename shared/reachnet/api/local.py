@@ -18,6 +18,7 @@ from reachnet.nodes.context import CallContext, Meter
 from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.pockets import Pockets
+from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.nodes.result import PlannedCall
 from reachnet.settings import load_settings
 from reachnet.skills.agentfile import AgentFile
@@ -54,7 +55,8 @@ class LocalNodes:
         self._database = Database(home.database(_NAME), busy_seconds=20)
         # Several programs may share the file, and a hash chain takes one writer.
         audit = AuditLog(self._database, f"{_NAME}-{uuid4().hex[:12]}")
-        self._executor = Executor(_NAME, audit, Pockets(self._database), Verifier(home))
+        pockets = Pockets(self._database)
+        self._executor = Executor(_NAME, audit, pockets, Verifier(home), Rehearsal.on(home))
         self._nodes = list(nodes)
         self._executor.grant(nodes)
         if equipment:

@@ -22,6 +22,7 @@ from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.nodes.function import ArgumentsT, ResultT, TypedNode
 from reachnet.nodes.health import NodeStatistics
 from reachnet.nodes.pockets import Pocket, Pockets
+from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.nodes.result import NodeFailure, NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
 from reachnet.store.audit import AuditLog
@@ -32,12 +33,20 @@ MAX_ARGUMENT_DEPTH = 32
 class Executor:
     """One agent's nodes. A node that was not granted here does not exist for that agent."""
 
-    def __init__(self, agent: str, audit: AuditLog, pockets: Pockets, verifier: Verifier) -> None:
+    def __init__(
+        self,
+        agent: str,
+        audit: AuditLog,
+        pockets: Pockets,
+        verifier: Verifier,
+        rehearsal: Rehearsal | None = None,
+    ) -> None:
         self.cache = ResultCache()
         self._agent = agent
         self._audit = audit
         self._pockets = pockets
         self._verifier = verifier
+        self._rehearsal = rehearsal
         self._runners: dict[str, Runner] = {}
         self._scopes: set[str] = set()
 
@@ -49,7 +58,8 @@ class Executor:
     ) -> None:
         self._scopes.update(scopes)
         for node in nodes:
-            self._runners[node.definition.id] = Runner(node, max_argument_depth)
+            acting = self._rehearsal.stand_in(node) if self._rehearsal else node
+            self._runners[node.definition.id] = Runner(acting, max_argument_depth)
 
     @property
     def definitions(self) -> dict[str, NodeDefinition]:
@@ -124,6 +134,8 @@ class Executor:
             self._record("call", call, context, result=str(error), failure="failed")
             raise
         self._record_result(result, context)
+        if self._rehearsal:
+            self._rehearsal.note(result, self.definitions.get(call.node))
         if pocketed:
             await self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1, result))
         return result
@@ -200,7 +212,8 @@ class Executor:
         result = NodeResult(
             call=call, value=value, failure=failure, seconds=seconds, usage=running.usage
         )
-        runner.health.note(result)
+        if not self._rehearsal:  # One case's failure must not steer the next one's route.
+            runner.health.note(result)
         if key and not failure:
             self.cache.put(key, value, definition.cache_seconds)
         return result
