@@ -297,3 +297,26 @@ async def test_a_crash_is_counted_and_audited_without_its_text(runtime):
     assert [json.loads(line)["event"] for line in lines] == ["effect", "call", "effect", "call"]
     assert not any(secret in "".join(lines) for secret in ("hunter2", "s3cr3t-value"))
     assert "hunter2" not in crashed.failure.message
+
+
+async def test_a_private_node_leaves_only_what_it_discloses(runtime):
+    async def recall(running):
+        running.disclose(ids=["m-1"])
+        return "prefers Word"
+
+    node = Probe(recall, NodeError("failed", "prefers PDF"), private=True, idempotent=True)
+    context = new_context()
+
+    recalled = await call(runtime, node, {"about": "formats"}, context)
+    failed = await call(runtime, node, {"about": "formats"}, context)
+
+    assert (recalled.value, failed.failure.code) == ("prefers Word", "failed")
+    lines = await runtime.audit.read(context.goal)
+    assert [json.loads(line)["result"] for line in lines] == [{"ids": ["m-1"]}, {}]
+    assert not any(word in "".join(lines) for word in ("prefers", "formats"))
+    assert await runtime.pockets.of_task(context.task) == {}
+
+
+def test_a_private_node_must_be_safe_to_run_again():
+    with pytest.raises(ValueError, match="must be idempotent"):
+        Probe(private=True)

@@ -3,7 +3,10 @@
 import time
 from dataclasses import dataclass, field
 
+from pydantic import JsonValue
+
 from reachnet.contracts.asking import Answers, Question, Waiting
+from reachnet.contracts.base import JsonObject
 from reachnet.contracts.budget import Budget, Usage
 from reachnet.errors import BudgetError, InputRequired
 from reachnet.identity.caller import Caller
@@ -47,6 +50,13 @@ class CallContext:
     answers: Answers = field(default_factory=Answers)
     language: Language = "en"
     """In which the caller is told of approvals and failures."""
+    withheld: dict[str, str] = field(default_factory=dict)
+    """Texts that are not to be recorded, each with what stands in its place."""
+
+    def withhold(self, text: str, memory: str) -> None:
+        """From now on, records name this memory by its id wherever its text occurs."""
+        if text.strip():
+            self.withheld[text] = f"[memory {memory}]"
 
     @property
     def goal(self) -> str:
@@ -69,6 +79,11 @@ class Call:
     id: str
     context: CallContext
     usage: Usage = field(default_factory=Usage)
+    disclosed: JsonObject = field(default_factory=dict)
+
+    def disclose(self, **facts: JsonValue) -> None:
+        """What the audit log holds in place of a private node's result, such as ids."""
+        self.disclosed.update(facts)
 
     def charge(self, usage: Usage) -> None:
         self.usage += usage

@@ -1,9 +1,9 @@
 """The one definition that every kind of node has."""
 
 from abc import ABC, abstractmethod
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from reachnet.contracts.base import Contract, JsonObject
 from reachnet.nodes.context import Call
@@ -46,6 +46,15 @@ class NodeDefinition(Contract):
     invalidates: list[str] = []
     """Nodes whose cached results a call of this one makes stale."""
     max_result_bytes: PositiveInt = 4 * 2**20
+    private: bool = False
+    """Its arguments and result stay out of the audit log, pockets and the cache."""
+
+    @model_validator(mode="after")
+    def _private_is_repeatable(self) -> Self:
+        # With no pocket it runs again when its task resumes, and an approval stores arguments.
+        if self.private and (self.dangerous or not self.idempotent or self.cache_seconds):
+            raise ValueError("a private node must be idempotent, not dangerous and not cached")
+        return self
 
 
 class Node(ABC):

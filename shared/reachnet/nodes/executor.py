@@ -119,26 +119,34 @@ class Executor:
         A failure of the node is part of the result. `InputRequired` pauses the task, and
         `BudgetError` ends it.
         """
+        private = self._is_private(call)
+        pocketed = pocketed and not private
         pocket = await self._pockets.open(context.task, call.id) if pocketed else Pocket()
         if pocket.result:
             context.meter.charge(pocket.result.usage)
             return pocket.result
         context.meter.check()
+        running = Call(call.id, context)
         try:
             runner = self._authorize(call)
             call = call.model_copy(update={"arguments": runner.validate(call.arguments)})
-            result = await self._run_when_permitted(runner, call, context, pocket)
+            result = await self._run_when_permitted(runner, call, running, pocket)
         except NodeError as error:
             result = NodeResult(call=call, failure=_failure(error))
         except ReachError as error:
-            self._record("call", call, context, result=str(error), failure="failed")
+            self._record(
+                "call", call, context, result=None if private else str(error), failure="failed"
+            )
             raise
-        self._record_result(result, context)
+        self._record_result(result, running)
         if self._rehearsal:
             self._rehearsal.note(result, self.definitions.get(call.node))
         if pocketed:
             await self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1, result))
         return result
+
+    def _is_private(self, call: PlannedCall) -> bool:
+        return call.node in self._runners and self._runners[call.node].definition.private
 
     def _authorize(self, call: PlannedCall) -> Runner:
         if call.node not in self._runners:
@@ -146,14 +154,15 @@ class Executor:
         return self._runners[call.node]
 
     async def _run_when_permitted(
-        self, runner: Runner, call: PlannedCall, context: CallContext, pocket: Pocket
+        self, runner: Runner, call: PlannedCall, running: Call, pocket: Pocket
     ) -> NodeResult:
+        context = running.context
         try:
             if missing := sorted(set(runner.definition.auth_scopes) - self._scopes):
                 raise PermissionNeeded(f"{self._agent} lacks the scope {', '.join(missing)}.")
             if runner.definition.dangerous or pocket.attempts:
                 self._require_approval(call, context, pocket.attempts)
-            return await self._run(runner, call, context, pocket)
+            return await self._run(runner, call, running, pocket)
         except InputRequired:
             # The node paused of its own accord, so the attempt is not in doubt.
             await self._pockets.keep(context.task, call.id, pocket)
@@ -186,9 +195,9 @@ class Executor:
             raise NodeError("rejected", context.say(decision, node=call.node))
 
     async def _run(
-        self, runner: Runner, call: PlannedCall, context: CallContext, pocket: Pocket
+        self, runner: Runner, call: PlannedCall, running: Call, pocket: Pocket
     ) -> NodeResult:
-        definition = runner.definition
+        definition, context = runner.definition, running.context
         cacheable = definition.cache_seconds > 0 and not definition.dangerous
         key = self.cache.key(call, context.caller.user) if cacheable else None
         if key and (cached := self.cache.get(key)):
@@ -199,7 +208,7 @@ class Executor:
                 self._record("effect", call, context),
                 self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1)),
             )
-        running, started = Call(call.id, context), time.perf_counter()
+        started = time.perf_counter()
         value, failure = None, None
         try:
             value = await runner.run(call.arguments, running)
@@ -218,12 +227,13 @@ class Executor:
             self.cache.put(key, value, definition.cache_seconds)
         return result
 
-    def _record_result(self, result: NodeResult, context: CallContext) -> None:
+    def _record_result(self, result: NodeResult, running: Call) -> None:
+        shown = result.failure.message if result.failure else result.value
         self._record(
             "call",
             result.call,
-            context,
-            result=result.failure.message if result.failure else result.value,
+            running.context,
+            result=running.disclosed if self._is_private(result.call) else shown,
             failure=result.failure.code if result.failure else None,
             seconds=round(result.seconds, 4),
             tokens=result.usage.tokens,
@@ -240,7 +250,7 @@ class Executor:
             user=context.caller.user,
             call=call.id,
             node=call.node,
-            arguments=call.arguments,
+            arguments={} if self._is_private(call) else call.arguments,
             **fields,
         )
 
