@@ -16,6 +16,26 @@ class ActionStep(Contract):
     tokens: int = 0
 
 
+class Subject(Contract):
+    """One thing that a user spoke of, by parameter name. Each value is JSON text."""
+
+    identifiers: dict[str, str]
+    details: dict[str, str] = {}
+    """Choices that located it, such as its region."""
+
+
+class Scene(Contract):
+    """What one worker learned in one task, for the user's next ones."""
+
+    id: str = ""
+    agent: str = ""
+    at: float = 0
+    """When the task ended, in seconds since 1970."""
+    subjects: list[Subject] = []
+    unsaid: list[str] = []
+    """The names of identifiers that came up, but only from a tool or a model."""
+
+
 class ActionRequest(Contract):
     """Goes with a request in words, or replaces it by naming a skill or procedure outright."""
 
@@ -24,8 +44,11 @@ class ActionRequest(Contract):
     """JSON text, so that numbers stay exact."""
     earlier: list[ActionStep] = []
     """Steps that other agents ran for the same goal, whose results may fill arguments."""
+    scenes: list[Scene] = []
+    """The user's earlier tasks, newest first, which say what "it" means."""
 
 
 class ActionResult(Contract):
     summary: str
     steps: list[ActionStep] = []
+    scene: Scene | None = None
