@@ -79,6 +79,12 @@ class RegistrySettings(Section):
     """Signs the cards that this network serves."""
 
 
+class MemorySettings(Section):
+    scene_max_records: int = Field(200, ge=2)
+    min_confidence: float = Field(0.7, ge=0, le=1)
+    """A rule of less confidence is not applied until it is approved."""
+
+
 class Settings(Section):
     model: str | None = None
     models: dict[str, str] = {}
@@ -92,6 +98,7 @@ class Settings(Section):
     approvals: ApprovalSettings = ApprovalSettings()
     routing: RoutingSettings = RoutingSettings()
     registry: RegistrySettings = RegistrySettings()
+    memory: MemorySettings = MemorySettings()
 
     def model_for(self, agent: str) -> str | None:
         return self.models.get(agent, self.model)

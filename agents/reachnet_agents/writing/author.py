@@ -86,7 +86,8 @@ class Author:
             return batch
         quotes = aliased(lines_of(batch))
         # A long quote may hold two claims, if there is room for two sentences.
-        most = len(quotes) + (0 if self._commission.constraints.max_sentences else 2)
+        asked = self._commission.constraints
+        most = len(quotes) + (0 if asked.max_sentences or asked.share < 1 else 2)
         room = Room(most, scale * max(sum(count_words(line.text) for line in quotes.values()), 1))
         texts = self._about(heading) | _texts(quotes)
         prompt = self._prompt("section", texts, length=self._length(room))

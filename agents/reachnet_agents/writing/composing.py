@@ -1,6 +1,7 @@
 """Evidence to a draft: select, arrange, and set as paragraphs, lists, tables and code."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from reachnet.contracts.draft import Block, Draft, Section
@@ -8,7 +9,7 @@ from reachnet.errors import UsageError
 from reachnet.text.markup import QuoteKind
 from reachnet_agents.writing.arranging import arrange
 from reachnet_agents.writing.commission import Commission
-from reachnet_agents.writing.excerpt import Excerpt, Line, Topic
+from reachnet_agents.writing.excerpt import Excerpt, Line, Topic, part_of
 from reachnet_agents.writing.headings import title_of
 from reachnet_agents.writing.selecting import select
 
@@ -33,10 +34,23 @@ def compose(lines: Iterable[Line], commission: Commission) -> Draft:
 
 def topics_of(lines: Iterable[Line], commission: Commission) -> list[Topic]:
     if excerpts := select(lines, commission):
-        return arrange(excerpts, commission)
+        return arrange(excerpts, _shortened(commission, excerpts))
     if terms := ", ".join(commission.constraints.forbidden_terms):
         raise UsageError(f"All the evidence mentions what the goal forbids ({terms}). Allow it.")
     raise UsageError("There is nothing to write from: the evidence holds no words.")
+
+
+def _shortened(commission: Commission, excerpts: Sequence[Excerpt]) -> Commission:
+    """With its share turned into a limit, which leaves a sentence for each part."""
+    asked = commission.constraints
+    if asked.share == 1:
+        return commission
+    unlimited = asked.model_copy(update={"max_sentences": None, "max_words": None})
+    whole = arrange(excerpts, replace(commission, constraints=unlimited))
+    kept = int(asked.share * sum(len(topic.lines) for topic in whole))
+    most = max(kept, len(set(map(part_of, excerpts))))
+    limited = asked.model_copy(update={"max_sentences": min(most, asked.max_sentences or most)})
+    return replace(commission, constraints=limited)
 
 
 def draft_of(topics: Sequence[Topic], commission: Commission) -> Draft:

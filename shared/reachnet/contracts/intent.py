@@ -1,7 +1,13 @@
 """A goal as the coordinator understood it."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from reachnet.contracts.base import Contract
 from reachnet.text.language import Language
+
+FormatName = Literal["md", "html", "docx", "pdf"]
 
 
 class Constraints(Contract):
@@ -9,6 +15,8 @@ class Constraints(Contract):
     max_sentences: int | None = None
     max_words: int | None = None
     """Over `Draft.sentences`, as `count_words` counts. The title and headings are free."""
+    share: float = Field(1.0, gt=0, le=1)
+    """How much is kept of what would be written without any limit."""
     sections: list[str] = []
     """Headings that the report must have, in order."""
     compare: list[str] = []
@@ -18,6 +26,36 @@ class Constraints(Contract):
     """Whether bullet points are wanted in place of paragraphs."""
 
 
+class Length(Contract):
+    """With nothing set, there is no limit."""
+
+    max_sentences: int | None = None
+    max_words: int | None = None
+    share: float = Field(1.0, gt=0, le=1)
+
+
+class Size(Contract):
+    """How long a report came out."""
+
+    sentences: int = 0
+    words: int = 0
+    share: float = 1.0
+
+
+class Form(Contract):
+    """Wishes for a report's form. What is unset is left to earlier wishes, or to the defaults."""
+
+    length: Length | None = None
+    language: Language | None = None
+    as_list: bool | None = None
+    formats: list[FormatName] | None = None
+    unwanted_formats: list[FormatName] = []
+    sections: list[str] | None = None
+    unwanted_sections: list[str] = []
+    avoided_terms: list[str] = []
+    allowed_terms: list[str] = []
+
+
 class Intent(Contract):
     goal: str
     entities: list[str] = []
@@ -25,3 +63,5 @@ class Intent(Contract):
     constraints: Constraints = Constraints()
     success_criteria: list[str] = []
     """Ids of the standards that the result must meet."""
+    memories: list[str] = []
+    """Ids of the memories that shaped it."""

@@ -1,0 +1,1 @@
+"""What the network remembers of each user: the store, recall, and the rules from feedback."""

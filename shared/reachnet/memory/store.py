@@ -1,0 +1,199 @@
+"""The table of memories. Each method takes the user, and can reach nobody else's rows."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Index,
+    Row,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
+from sqlmodel import Field, SQLModel
+
+from reachnet.contracts.memory import IN_USE, Memory, Recall, Status, Tier
+from reachnet.home import Home
+from reachnet.memory.scrubbing import BUSY_SECONDS, scrub
+from reachnet.store.database import Database, table_of
+from reachnet.text.terms import terms_of
+
+_IDS_A_QUERY = 5_000
+
+
+class MemoryRow(SQLModel, table=True):
+    __tablename__ = "memory"
+    __table_args__ = (
+        Index("memory_by_tier", "user", "tier", "created"),
+        Index("memory_by_rules", "user", "has_rules", "created"),
+        Index("memory_by_revision", "user", "revision"),
+        Index("memory_by_goal", "user", "goal"),
+    )
+    user: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    tier: str
+    status: str
+    has_rules: bool
+    agents: str
+    """Each between line feeds."""
+    goal: str
+    conversation: str
+    created: int = Field(sa_type=BigInteger)
+    revision: int = Field(sa_type=BigInteger)
+    body: str
+    terms: str
+    vector: bytes | None
+
+
+class VersionRow(SQLModel, table=True):
+    """Tells each replica's index whether it is behind, and whether it must start again."""
+
+    __tablename__ = "memory_version"
+    user: str = Field(primary_key=True)
+    revision: int = Field(sa_type=BigInteger)
+    deletions: int
+
+
+_ROWS, _VERSIONS = table_of(MemoryRow), table_of(VersionRow)
+_MEMORIES = select(_ROWS.c.body, _ROWS.c.status).order_by(_ROWS.c.created.desc())
+_INDEXED = ("id", "tier", "status", "has_rules", "agents", "conversation", "terms", "vector")
+
+AnyRow = Row[*tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Changes:
+    revision: int = 0
+    deletions: int = 0
+    rows: Sequence[AnyRow] = ()
+
+
+class MemoryStore:
+    def __init__(self, home: Home) -> None:
+        # A file of its own, so that forgetting can rewrite all of it while tasks go on.
+        self._path = home.database("memory")
+        self._database = Database(self._path, [_ROWS, _VERSIONS], BUSY_SECONDS)
+
+    def close(self) -> None:
+        self._database.close()
+
+    async def keep(
+        self, user: str, memories: Sequence[Memory], replacing: Sequence[str] = ()
+    ) -> None:
+        """Store memories in place of any with the same ids, and of those being replaced."""
+        rows = [_row(user, memory) for memory in memories]
+
+        def write(db: Connection) -> None:
+            gone = _delete(db, user, [*replacing, *(memory.id for memory in memories)])
+            db.execute(insert(_ROWS).values(revision=_advance(db, user, bool(gone))), rows)
+
+        await self._database.run(write)
+
+    async def get(self, user: str, ids: Sequence[str]) -> list[Memory]:
+        """Those that exist, in the order asked for."""
+        query = _MEMORIES.order_by(None).where(_ROWS.c.user == user, _ROWS.c.id.in_(ids))
+        found = {memory.id: memory for memory in await self._read(query)}
+        return [found[name] for name in ids if name in found]
+
+    async def page(
+        self, user: str, tier: Tier | None = None, goal: str = "", limit: int | None = None
+    ) -> list[Memory]:
+        """Newest first, whatever their status."""
+        query = _MEMORIES.where(_ROWS.c.user == user).limit(limit)
+        query = query.where(_ROWS.c.tier == tier) if tier else query
+        return await self._read(query.where(_ROWS.c.goal == goal) if goal else query)
+
+    async def newest(self, user: str, recall: Recall) -> list[Memory]:
+        matching = [_ROWS.c.user == user, _ROWS.c.status.in_(IN_USE)]
+        matching.append(_ROWS.c.has_rules if recall.rules_only else _ROWS.c.tier.in_(recall.tiers))
+        if recall.conversation:
+            matching.append(_ROWS.c.conversation == recall.conversation)
+        if recall.agents is not None:
+            matching.append(or_(False, *map(_learned_by, recall.agents)))
+        return await self._read(_MEMORIES.where(*matching).limit(recall.limit))
+
+    async def count(self, user: str, tier: Tier) -> int:
+        query = select(func.count()).where(_ROWS.c.user == user, _ROWS.c.tier == tier)
+        return await self._database.run(lambda db: db.execute(query).scalar_one())
+
+    async def review(self, user: str, memory_id: str, status: Status) -> None:
+        await self._update(user, "status", {memory_id: status})
+
+    async def keep_vectors(self, user: str, vectors: Mapping[str, bytes]) -> None:
+        await self._update(user, "vector", vectors)
+
+    async def forget(self, user: str, ids: Sequence[str]) -> None:
+        """Delete the rows, which hold their terms and vectors too, and all trace of them."""
+        await self._database.run(lambda db: _advance(db, user, bool(_delete(db, user, ids))))
+        await asyncio.to_thread(scrub, self._path)
+
+    async def changes(self, user: str, since: Changes) -> Changes:
+        """The rows that an index lacks. After a deletion, that is all of them."""
+
+        def read(db: Connection) -> Changes:
+            version = select(_VERSIONS.c.revision, _VERSIONS.c.deletions)
+            now = db.execute(version.where(_VERSIONS.c.user == user)).first() or (0, 0)
+            seen = since.revision if now[1] == since.deletions else 0
+            rows = select(*(_ROWS.c[name] for name in _INDEXED)).order_by(_ROWS.c.revision)
+            rows = rows.where(_ROWS.c.user == user, _ROWS.c.revision > seen)
+            return Changes(now[0], now[1], db.execute(rows).all() if now[0] > seen else ())
+
+        return await self._database.run(read)
+
+    async def _update(self, user: str, column: str, values: Mapping[str, object]) -> None:
+        def write(db: Connection) -> None:
+            rows = update(_ROWS).where(_ROWS.c.user == user).values(revision=_advance(db, user))
+            for name, value in values.items():
+                db.execute(rows.where(_ROWS.c.id == name).values({column: value}))
+
+        await self._database.run(write)
+
+    async def _read(self, query: Any) -> list[Memory]:
+        rows = await self._database.run(lambda db: db.execute(query).all())
+        return [
+            Memory.model_validate_json(body).model_copy(update={"status": status})
+            for body, status in rows
+        ]
+
+
+def _row(user: str, memory: Memory) -> dict[str, object]:
+    return {
+        **memory.model_dump(include={"id", "tier", "status", "goal", "conversation"}),
+        "user": user,
+        "has_rules": bool(memory.footprint and memory.footprint.rules),
+        "agents": "\n".join(["", *memory.agents, ""]),
+        "created": round(memory.created.timestamp() * 1e6),
+        "body": memory.model_dump_json(),
+        "terms": " ".join(dict.fromkeys(terms_of(memory.text))),
+    }
+
+
+def _learned_by(agent: str) -> ColumnElement[bool]:
+    # Not LIKE, which in SQLite would take one name for another that differs in case.
+    return func.replace(_ROWS.c.agents, f"\n{agent}\n", "") != _ROWS.c.agents
+
+
+def _delete(db: Connection, user: str, ids: Sequence[str]) -> int:
+    batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    rows = delete(_ROWS).where(_ROWS.c.user == user)
+    return sum(db.execute(rows.where(_ROWS.c.id.in_(batch))).rowcount for batch in batches)
+
+
+def _advance(db: Connection, user: str, deleted: bool = False) -> int:
+    following = update(_VERSIONS).where(_VERSIONS.c.user == user).returning(_VERSIONS.c.revision)
+    revision = db.scalar(
+        following.values(
+            revision=_VERSIONS.c.revision + 1, deletions=_VERSIONS.c.deletions + int(deleted)
+        )
+    )
+    if revision is None:
+        db.execute(insert(_VERSIONS).values(user=user, revision=1, deletions=0))
+    return int(revision or 1)
