@@ -14,6 +14,7 @@ from reachnet.contracts.collection import DEFAULT_COLLECTION, stated_trust
 from reachnet.contracts.collection import Trust as Trust
 from reachnet.errors import ConfigurationError, UsageError
 from reachnet.identity.caller import WEB_PREFIX, origin_of
+from reachnet.skills.scopes import Host
 from reachnet.sources.choosing import Catalog, Location, defaults_at
 from reachnet.sources.tables import CollectionName, NamedCollection, WebSettings
 
@@ -49,6 +50,12 @@ class Webhook(Section):
 class ApprovalSettings(Section):
     expire_seconds: PositiveFloat = 24 * 3600
     webhooks: list[Webhook] = []
+
+
+class PushSettings(Section):
+    allowed_hosts: list[Host] = ["*"]
+    """Where a caller's webhook may be. A private address must itself be listed."""
+    attempts: int = Field(12, ge=1, le=100)
 
 
 class Rule(Section):
@@ -96,6 +103,7 @@ class Settings(Section):
     web: WebSettings = WebSettings()
     limits: Limits = Limits()
     approvals: ApprovalSettings = ApprovalSettings()
+    push: PushSettings = PushSettings()
     routing: RoutingSettings = RoutingSettings()
     registry: RegistrySettings = RegistrySettings()
     memory: MemorySettings = MemorySettings()

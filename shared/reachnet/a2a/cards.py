@@ -30,6 +30,7 @@ def served_card(card: AgentCard, url: str, accepts: DataParts, returns: DataPart
         for binding in ("JSONRPC", "HTTP+JSON")
     )
     served.capabilities.streaming = True
+    served.capabilities.push_notifications = True
     served.security_schemes["bearer"].http_auth_security_scheme.scheme = "Bearer"
     served.security_requirements.add().schemes["bearer"].SetInParent()
     contracts = {"accepts": accepts, "returns": returns}

@@ -4,9 +4,7 @@ It stands in for the SDK's default handler, which keeps a parked task in memory,
 tasks on restart, and passes exception text to callers.
 """
 
-import logging
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator
 from typing import NoReturn
 
 from a2a.server.context import ServerCallContext
@@ -20,28 +18,22 @@ from a2a.types import (
     SendMessageRequest,
     SubscribeToTaskRequest,
     Task,
-    TaskArtifactUpdateEvent,
-    TaskStatusUpdateEvent,
 )
 from a2a.utils import errors as wire
 from a2a.utils.task import apply_history_length, validate_history_length, validate_page_size
 
 from reachnet.a2a.content import from_value
-from reachnet.a2a.serving.lifecycle import Lifecycle
+from reachnet.a2a.serving.calls import caller_of, wire_errors
+from reachnet.a2a.serving.events import events_of, status_event
+from reachnet.a2a.serving.push.methods import PushMethods
 from reachnet.a2a.serving.run import Run
 from reachnet.a2a.tasks import IDEMPOTENCY_KEY, has_ended, state_name
-from reachnet.errors import ReachError, UsageError
-from reachnet.identity.caller import Caller
-
-_log = logging.getLogger(__name__)
+from reachnet.errors import UsageError
 
 
-class Handler(RequestHandler):
-    def __init__(self, lifecycle: Lifecycle) -> None:
-        self._lifecycle = lifecycle
-
+class Handler(PushMethods, RequestHandler):
     async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext) -> Task:
-        with _wire_errors():
+        with wire_errors():
             current = await self._receive(params, context)
             if isinstance(current, Run) and not params.configuration.return_immediately:
                 current = await current.settled()
@@ -50,7 +42,7 @@ class Handler(RequestHandler):
     async def on_message_send_stream(
         self, params: SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event]:
-        with _wire_errors():
+        with wire_errors():
             current = await self._receive(params, context)
             yield apply_history_length(_snapshot(current), params.configuration)
             async for event in _events(current):
@@ -59,8 +51,8 @@ class Handler(RequestHandler):
     async def on_subscribe_to_task(
         self, params: SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event]:
-        with _wire_errors():
-            current = await self._lifecycle.find(params.id, _caller(context))
+        with wire_errors():
+            current = await self._lifecycle.find(params.id, caller_of(context))
             if isinstance(current, Task) and has_ended(current):
                 raise wire.UnsupportedOperationError(
                     f"The task is already {state_name(current)}. Fetch it with GetTask."
@@ -70,19 +62,19 @@ class Handler(RequestHandler):
                 yield event
 
     async def on_get_task(self, params: GetTaskRequest, context: ServerCallContext) -> Task:
-        with _wire_errors():
+        with wire_errors():
             validate_history_length(params)
-            current = await self._lifecycle.find(params.id, _caller(context))
+            current = await self._lifecycle.find(params.id, caller_of(context))
             return apply_history_length(_snapshot(current), params)
 
     async def on_list_tasks(
         self, params: ListTasksRequest, context: ServerCallContext
     ) -> ListTasksResponse:
-        with _wire_errors():
+        with wire_errors():
             validate_history_length(params)
             if params.HasField("page_size"):
                 validate_page_size(params.page_size)
-            page = await self._lifecycle.store.page(params, _caller(context).user)
+            page = await self._lifecycle.store.page(params, caller_of(context).user)
             for task in page.tasks:
                 if not params.include_artifacts:
                     task.ClearField("artifacts")
@@ -90,33 +82,28 @@ class Handler(RequestHandler):
             return page
 
     async def on_cancel_task(self, params: CancelTaskRequest, context: ServerCallContext) -> Task:
-        with _wire_errors():
-            return await self._lifecycle.cancel(params.id, _caller(context))
+        with wire_errors():
+            return await self._lifecycle.cancel(params.id, caller_of(context))
 
     async def on_get_extended_agent_card(
         self, params: object, context: ServerCallContext
     ) -> NoReturn:
         raise wire.UnsupportedOperationError("This agent has only its public card.")
 
-    async def _no_push(self, params: object, context: ServerCallContext) -> NoReturn:
-        raise wire.PushNotificationNotSupportedError
-
-    on_create_task_push_notification_config = _no_push
-    on_get_task_push_notification_config = _no_push
-    on_list_task_push_notification_configs = _no_push
-    on_delete_task_push_notification_config = _no_push
-
     async def _receive(self, params: SendMessageRequest, context: ServerCallContext) -> Run | Task:
         _validate(params)
         if key := context.state["headers"].get("idempotency-key"):
             params.message.metadata[IDEMPOTENCY_KEY] = key
-        return await self._lifecycle.receive(params.message, _caller(context))
+        webhook = None
+        if params.configuration.HasField("task_push_notification_config"):
+            webhook = await self._vetted(
+                params.configuration.task_push_notification_config, context
+            )
+        return await self._lifecycle.receive(params.message, caller_of(context), webhook)
 
 
 def _validate(params: SendMessageRequest) -> None:
     validate_history_length(params.configuration)
-    if params.configuration.HasField("task_push_notification_config"):
-        raise wire.PushNotificationNotSupportedError
     message = params.message
     if not (message.message_id and message.role and message.parts):
         raise UsageError("A message needs a messageId, a role and at least one part.")
@@ -130,11 +117,6 @@ def _validate(params: SendMessageRequest) -> None:
         from_value(value)
 
 
-def _caller(context: ServerCallContext) -> Caller:
-    caller: Caller = context.state["auth"]
-    return caller
-
-
 def _snapshot(current: Run | Task) -> Task:
     return current.snapshot if isinstance(current, Run) else current
 
@@ -144,26 +126,6 @@ async def _events(current: Run | Task) -> AsyncGenerator[Event]:
         return
     task = current.stored.task
     async for status in current.updates():
-        yield TaskStatusUpdateEvent(task_id=task.id, context_id=task.context_id, status=status)
-    task = await current.settled()
-    for artifact in task.artifacts:
-        yield TaskArtifactUpdateEvent(
-            task_id=task.id, context_id=task.context_id, artifact=artifact, last_chunk=True
-        )
-    yield TaskStatusUpdateEvent(task_id=task.id, context_id=task.context_id, status=task.status)
-
-
-@contextmanager
-def _wire_errors() -> Iterator[None]:
-    """The one place where our errors become the protocol's."""
-    try:
-        yield
-    except wire.A2AError:
-        raise
-    except UsageError as error:
-        raise wire.InvalidParamsError(str(error)) from error
-    except ReachError as error:
-        raise wire.InternalError(str(error)) from error
-    except Exception as error:
-        _log.exception("A request failed")
-        raise wire.InternalError("Internal error. The agent's log has details.") from error
+        yield status_event(task, status)
+    for event in events_of(await current.settled()):
+        yield event

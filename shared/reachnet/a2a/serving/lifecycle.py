@@ -13,6 +13,8 @@ from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError, Unsuppor
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving import transitions
+from reachnet.a2a.serving.push.courier import Courier
+from reachnet.a2a.serving.push.webhook import Webhook
 from reachnet.a2a.serving.run import Run
 from reachnet.a2a.serving.store import StoredTask, TaskStore
 from reachnet.a2a.tasks import (
@@ -28,6 +30,7 @@ from reachnet.contracts.budget import Usage
 from reachnet.errors import InputRequired, ReachError, RunError, StoreError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext, Meter
+from reachnet.outbound.policy import OutboundPolicy
 
 # A task that keeps killing its process must not take the agent down for ever.
 MAX_RESTARTS = 20
@@ -42,6 +45,9 @@ class Lifecycle:
 
     def __init__(self, agent: Agent) -> None:
         self.store = TaskStore(agent.runtime.database)
+        push = agent.runtime.settings.push
+        self.push_policy = OutboundPolicy(push.allowed_hosts)
+        self._courier = Courier(self.store.outbox, self.push_policy, push.attempts)
         self._agent = agent
         self._limits = agent.runtime.settings.limits
         self._runs: dict[str, Run] = {}
@@ -49,6 +55,7 @@ class Lifecycle:
 
     async def resume_unfinished(self) -> None:
         await asyncio.gather(*map(self._resume, await self.store.unfinished()))
+        self._courier.start()
 
     async def drain(self, seconds: float) -> None:
         """Let running tasks end. Those that do not are left stored as working, to be resumed."""
@@ -57,25 +64,34 @@ class Lifecycle:
             for handling in unfinished:
                 handling.cancel()
             await asyncio.wait(running, timeout=seconds)
+        await self._courier.stop(seconds)
 
-    async def receive(self, message: Message, caller: Caller) -> Run | Task:
+    async def receive(
+        self, message: Message, caller: Caller, webhook: Webhook | None = None
+    ) -> Run | Task:
         if message.task_id:
-            return await self._answer(message, caller)
+            return await self._answer(message, caller, webhook and webhook.of_task(message.task_id))
         key = metadata_text(message.metadata, IDEMPOTENCY_KEY)
         # The id follows from the key, so the primary key de-duplicates, across restarts too.
         task_id = sha256(canonical_json([caller.user, key]))[:32] if key else uuid4().hex
+        webhook = webhook and webhook.of_task(task_id)
         async with self._lock(task_id):
             if key and (earlier := await self._load(task_id, caller)):
                 if earlier.task.history[0].parts != message.parts:
                     raise UsageError("That idempotency key was used for another message.")
-                return await self._current(earlier)
+                return await self._repeated(earlier, webhook)
             if len(self._runs) >= self._limits.active_tasks:
                 raise RunError(f"{len(self._runs)} tasks are already running. Try again shortly.")
-            return await self._start(transitions.opened(task_id, message, caller))
+            return await self._start(transitions.opened(task_id, message, caller), webhook)
 
     async def find(self, task_id: str, caller: Caller) -> Run | Task:
         async with self._lock(task_id):
             return await self._current(await self._require(task_id, caller))
+
+    async def watch(self, webhook: Webhook, caller: Caller) -> None:
+        async with self._lock(webhook.config.task_id):
+            stored = await self._require(webhook.config.task_id, caller)
+            await self.store.outbox.add(webhook, stored.task, caller.user)
 
     async def cancel(self, task_id: str, caller: Caller) -> Task:
         async with self._lock(task_id):
@@ -90,7 +106,9 @@ class Lifecycle:
         await self._agent.cancel(task_id, caller.user)
         return canceled.task
 
-    async def _answer(self, message: Message, caller: Caller) -> Run | Task:
+    async def _answer(
+        self, message: Message, caller: Caller, webhook: Webhook | None
+    ) -> Run | Task:
         async with self._lock(message.task_id):
             stored = await self._require(message.task_id, caller)
             task = stored.task
@@ -98,14 +116,21 @@ class Lifecycle:
                 raise UsageError("The message's contextId is not that of its task.")
             key = metadata_text(message.metadata, IDEMPOTENCY_KEY)
             if key and any(metadata_text(m.metadata, IDEMPOTENCY_KEY) == key for m in task.history):
-                return await self._current(stored)
+                return await self._repeated(stored, webhook)
             if not is_paused(task):
                 raise UnsupportedOperationError(
                     f"The task is {state_name(task)} and is asking nothing. "
                     "Send a message without a taskId to start another."
                 )
+            if webhook:
+                await self.store.outbox.require_room(webhook)
             verifier = self._agent.runtime.verifier
-            return await self._start(transitions.answered(stored, message, verifier))
+            return await self._start(transitions.answered(stored, message, verifier), webhook)
+
+    async def _repeated(self, stored: StoredTask, webhook: Webhook | None) -> Run | Task:
+        if webhook:
+            await self.store.outbox.add(webhook, stored.task, stored.caller.user)
+        return await self._current(stored)
 
     async def _current(self, stored: StoredTask) -> Run | Task:
         if is_settled(stored.task):
@@ -115,18 +140,20 @@ class Lifecycle:
 
     async def _resume(self, stored: StoredTask) -> Run | Task:
         if stored.restarts < MAX_RESTARTS:
-            return await self._start(replace(stored, restarts=stored.restarts + 1))
+            return await self._start(replace(stored, restarts=stored.restarts + 1), notify=False)
         reason = RunError(f"The task was interrupted {MAX_RESTARTS} times. See the agent's log.")
         failed = transitions.ended(stored, reason, Usage())
         await self.store.save(failed)
         return failed.task
 
-    async def _start(self, stored: StoredTask) -> Run:
+    async def _start(
+        self, stored: StoredTask, webhook: Webhook | None = None, *, notify: bool = True
+    ) -> Run:
         # Shielded, so that a caller who hangs up cannot leave a stored task with no run.
-        return await asyncio.shield(self._save_and_run(stored))
+        return await asyncio.shield(self._save_and_run(stored, webhook, notify))
 
-    async def _save_and_run(self, stored: StoredTask) -> Run:
-        await self.store.save(stored)
+    async def _save_and_run(self, stored: StoredTask, webhook: Webhook | None, notify: bool) -> Run:
+        await self.store.save(stored, webhook, notify=notify)
         run = self._runs[stored.task.id] = Run(stored)
         run.handling = asyncio.create_task(self._carry_out(run), context=Context())
         return run

@@ -1,6 +1,5 @@
 """The durable store of one process's tasks."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from a2a.types import ListTasksRequest, ListTasksResponse, Task, TaskState
@@ -10,6 +9,9 @@ from sqlalchemy import BigInteger, Connection, Index, Row, bindparam, func, sele
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
+from reachnet.a2a.serving.push import tables as push
+from reachnet.a2a.serving.push.outbox import Outbox
+from reachnet.a2a.serving.push.webhook import Webhook
 from reachnet.contracts.asking import Answers
 from reachnet.errors import UsageError
 from reachnet.identity.caller import Caller
@@ -44,9 +46,10 @@ class StoredTask:
 _TASKS = table_of(TaskRow)
 _INSERT = insert(_TASKS)
 _CHANGING = ("state", "updated", "restarts", "answers", "task")
+# The save itself says whether anyone is to be told, so a task with no webhook takes one statement.
 _SAVE = _INSERT.on_conflict_do_update(
     index_elements=["id"], set_={name: _INSERT.excluded[name] for name in _CHANGING}
-)
+).returning(push.HAS_WEBHOOKS)
 _STORED = select(_TASKS.c.task, _TASKS.c.caller, _TASKS.c.answers, _TASKS.c.restarts)
 _LOAD = _STORED.where(_TASKS.c.id == bindparam("id"), _TASKS.c.user == bindparam("user"))
 _UNFINISHED = _STORED.where(_TASKS.c.state == TaskState.TASK_STATE_WORKING)
@@ -56,10 +59,15 @@ class TaskStore:
     def __init__(self, database: Database) -> None:
         database.create([_TASKS])
         self._database = database
+        self.outbox = Outbox(database)
 
-    def save(self, stored: StoredTask) -> asyncio.Future[int]:
+    async def save(
+        self, stored: StoredTask, webhook: Webhook | None = None, *, notify: bool = True
+    ) -> None:
+        """Commit the task, a new webhook of its, and the notifications of its state, together."""
         task = stored.task
         row = {
+            "watched": task.id,
             "id": task.id,
             "user": stored.caller.user,
             "context": task.context_id,
@@ -70,7 +78,18 @@ class TaskStore:
             "answers": stored.answers.model_dump_json(),
             "task": task.SerializeToString(),
         }
-        return self._database.run(lambda db: db.execute(_SAVE, row).rowcount)
+
+        def write(db: Connection) -> bool:
+            if webhook:
+                push.put_webhook(db, webhook)
+            if not (db.scalar(_SAVE, row) and notify):
+                return False
+            for each in push.webhooks_of(db, task.id):
+                push.enqueue(db, each, task, stored.caller.user)
+            return True
+
+        if await self._database.run(write):
+            self.outbox.changed.set()
 
     async def load(self, task_id: str, user: str) -> StoredTask | None:
         key = {"id": task_id, "user": user}

@@ -1,0 +1,1 @@
+"""Push notifications: a task's changes, posted to its caller's webhooks from a durable outbox."""
