@@ -40,6 +40,8 @@ async def attend(
             if not (text := _prompt(waiting.questions[0].text, say("answer"))):
                 break
             task = await answer(connection, peer, task.id, text)
+        elif not (await connection.caller()).may("approve"):
+            break
         else:
             request = waiting.approvals[0]
             choice = _CHOICES.get(_prompt(request.prompt, say("approve")).lower())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reachnet.contracts.collection import Collection
+from reachnet.identity.naming import collections_named
 from reachnet.settings import CONFIG_FILE, load_settings
 from reachnet.sources.choosing import Catalog, Location, collections_at
 from reachnet_cli.connection import Connection
@@ -15,6 +16,8 @@ async def record_collection(
     connection: Connection, docs: Sequence[Location], out: Path | None = None
 ) -> list[str]:
     """This folder's `reach.toml` says what `--docs` means, and failing that the network's."""
+    if not (caller := await connection.caller()).may("admin"):
+        return collections_named(docs, caller, load_settings().docs.named)
     here = load_settings().docs
     network = await connection.operate("GET", "/collections", Catalog)
     if CONFIG_FILE.exists() and (here.named, here.web) != (network.named, network.web):

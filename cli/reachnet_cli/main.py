@@ -19,6 +19,7 @@ from reachnet_cli.commands import (
     search,
     serving,
     skills,
+    token,
     verify,
 )
 from reachnet_cli.terminal import show, tell
@@ -47,6 +48,7 @@ app.add_typer(agents.app, name="agents")
 app.add_typer(goals.app, name="goals")
 app.add_typer(approvals.app, name="approvals")
 app.add_typer(skills.app, name="skills")
+app.add_typer(token.app, name="token")
 
 
 def _show_version(wanted: bool) -> None:

@@ -49,5 +49,5 @@ async def _work_then_announce(work: Work[T], connection: "Connection") -> T:
     result = await work(connection)
     if (network := running_network(connection.home)) and network.temporary:
         with suppress(ReachError):  # The work is done, and the next network announces what is left.
-            await connection.operate("GET", "/approvals", list[object])
+            await connection.operate("POST", "/approvals:announce", dict[str, object])
     return result

@@ -55,6 +55,8 @@ def credential_of(
 
 
 async def scan_folder(connection: Connection) -> None:
+    if not (await connection.caller()).may("admin"):
+        return
     for card in await connection.operate("POST", "/agents:scan", list[SkippedCard]):
         tell(f"Skipped {card.source}: {card.reason}")
 

@@ -24,6 +24,7 @@ from reachnet_coordinator.registry.registrar import Registrar
 from reachnet_coordinator.registry.routes import AgentRoutes
 from reachnet_coordinator.routes import approval_routes, collection_routes
 from reachnet_coordinator.steps import DurableSteps
+from reachnet_coordinator.tokens import TokenRoutes
 from reachnet_coordinator.workflow import Workflows
 
 
@@ -50,6 +51,7 @@ class Coordinator(Agent):
             *AgentRoutes(self._registry, self._registrar, self._client, self._cards).all(),
             *collection_routes(self.runtime.collections),
             *approval_routes(self._desk),
+            *TokenRoutes(self.runtime).all(),
         ]
 
     async def start(self) -> None:
@@ -101,13 +103,16 @@ class Coordinator(Agent):
                 "Shorten it, and give long material as documents."
             )
         if not all(map(context.caller.may_read, request.collections)):
-            raise UsageError("No collection has that id. Name one that the operator recorded.")
+            raise UsageError("No collection has that id. Name one that your token may read.")
         standards_of(request.standards)
         return Goal(
             id=context.task,
             text=text,
             user=context.caller.user,
             collections=request.collections,
+            default_collections=[
+                *filter(context.caller.may_read, context.caller.default_collections)
+            ],
             files=content.files,
             web=request.web,
             report_only=request.report_only,

@@ -4,6 +4,7 @@ from reachnet.a2a.content import Content, File
 from reachnet.contracts.asking import Answers, Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
+from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import GoalResult, Role, Step
 from reachnet.contracts.intent import Intent
 from reachnet.contracts.plan import Plan
@@ -20,6 +21,8 @@ class Goal(Contract):
     files: list[File]
     budget: Budget
     answers: Answers
+    default_collections: list[str] = [DEFAULT_COLLECTION]
+    """What its caller may read, for a goal that names no documents."""
     web: bool = False
     report_only: bool = False
     formats: list[Format] = []

@@ -1,4 +1,4 @@
-"""The coordinator's routes for the operator: collections and approvals."""
+"""The coordinator's routes for collections and approvals."""
 
 from starlette.requests import Request
 from starlette.routing import Route
@@ -37,14 +37,19 @@ def _require_sound(collection: Collection) -> None:
 
 
 def approval_routes(desk: ApprovalDesk) -> list[Route]:
-    async def list_pending(_: Request) -> object:
-        return await desk.pending()
+    async def list_pending(request: Request) -> object:
+        return await desk.pending(request.auth)
+
+    async def announce(_: Request) -> object:
+        await desk.announce()
+        return {}
 
     async def decide(request: Request) -> object:
         choice = await read_body(request, Choice)
-        return await desk.decide(request.path_params["id"], choice.decision)
+        return await desk.decide(request.path_params["id"], choice.decision, request.auth)
 
     return [
-        guarded_route("GET", "/approvals", "admin", list_pending),
-        guarded_route("POST", "/approvals/{id:path}", "admin", decide),
+        guarded_route("GET", "/approvals", "approve", list_pending),
+        guarded_route("POST", "/approvals/{id:path}", "approve", decide),
+        guarded_route("POST", "/approvals:announce", ("submit", "approve"), announce),
     ]

@@ -11,7 +11,6 @@ from reachnet.a2a.content import Content
 from reachnet.contracts.action import ActionResult, ActionStep
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.budget import Budget
-from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import Step, StepState
 from reachnet.errors import InputRequired, NodeError, ReachError, UsageError
 from reachnet.home import COORDINATOR
@@ -54,7 +53,7 @@ class DurableSteps:
 
 
 def _context(goal: Goal, budget: Budget) -> CallContext:
-    collections = goal.collections or ([] if goal.files else [DEFAULT_COLLECTION])
+    collections = goal.collections or ([] if goal.files else goal.default_collections)
     grant = Grant(goal=goal.id, collections=collections, budget=budget)
     return CallContext(goal.id, Caller(user=goal.user, grant=grant), Meter(budget), goal.answers)
 

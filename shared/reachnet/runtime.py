@@ -4,6 +4,7 @@ from functools import cached_property
 
 from reachnet.home import Home
 from reachnet.identity.signing import Verifier
+from reachnet.identity.store import TokenStore
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.pockets import Pockets
 from reachnet.nodes.rehearsal import Rehearsal
@@ -25,6 +26,7 @@ class Runtime:
         self.pockets = Pockets(self.database)
         self.executor = Executor(name, self.audit, self.pockets, self.verifier, Rehearsal.on(home))
         self._shared: Database | None = None
+        self._tokens: Database | None = None
 
     @cached_property
     def sources(self) -> SourceStore:
@@ -34,8 +36,16 @@ class Runtime:
     def collections(self) -> Collections:
         return Collections(self._shared_database(), self.settings.docs)
 
+    @cached_property
+    def tokens(self) -> TokenStore:
+        # Apart from the sources, so that no request waits while a folder is being stored.
+        self._tokens = Database(self.home.database("tokens"))
+        return TokenStore(self._tokens, self.home)
+
     def close(self) -> None:
         self.database.close()
+        if self._tokens:
+            self._tokens.close()
         if self._shared:
             self._shared.close()
 

@@ -27,6 +27,9 @@ class Limits(Section):
     body_bytes: PositiveInt = 16 * 2**20
     goal_characters: PositiveInt = 8_000
     active_tasks: PositiveInt = 1_000
+    caller_tasks: PositiveInt = 16
+    caller_connections: PositiveInt = 128
+    caller_requests_per_minute: PositiveInt = 1_200
     rework_rounds: NonNegativeInt = 2
     max_iterations: PositiveInt = 10
     digest_characters: int = Field(2_500, ge=200)

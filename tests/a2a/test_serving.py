@@ -270,7 +270,7 @@ async def test_tasks_past_the_limit_are_refused(make_runtime):
     async with served(Scripted(runtime, Echo(held=True))) as server:
         client = await server.client()
         await send(client, saying("One", wait=False))
-        with pytest.raises(wire.InternalError, match="Try again shortly"):
+        with pytest.raises(wire.A2AError, match="429"):
             await send(client, saying("Two", wait=False))
 
 

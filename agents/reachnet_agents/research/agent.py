@@ -3,7 +3,6 @@
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content
-from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.evidence import Findings, ResearchRequest
 from reachnet.contracts.searching import IndexRequest, IndexState, SearchRequest, SearchResults
 from reachnet.errors import UsageError
@@ -45,8 +44,11 @@ class Research(Agent):
             raise UsageError(
                 f"The question is over {limit:,} characters. Attach long text as a file."
             )
-        web_alone = request.web and not self.runtime.collections.catalog.defaults
-        defaults = [] if content.files or web_alone else [DEFAULT_COLLECTION]
+        caller = assignment.context.caller
+        own = caller.default_collections
+        has_documents = self.runtime.collections.catalog.defaults and caller.may_read(own[0])
+        web_alone = request.web and not has_documents
+        defaults = [] if content.files or web_alone else own
         [findings] = await self._finder.search(
             [question],
             assignment.context,

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content
-from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.searching import IndexRequest, SearchRequest, SearchResults
 from reachnet.sources.finder import Finder
 
 
 async def rank_passages(finder: Finder, request: SearchRequest, assignment: Assignment) -> Content:
     context, files = assignment.context, assignment.content.files
-    collections = request.collections or ([] if files else [DEFAULT_COLLECTION])
+    collections = request.collections or ([] if files else context.caller.default_collections)
     material = await finder.gather(request.queries, context, collections, files)
     results = await finder.library.passages(
         request.queries,
@@ -27,7 +26,8 @@ async def rank_passages(finder: Finder, request: SearchRequest, assignment: Assi
 
 async def index_documents(finder: Finder, request: IndexRequest, assignment: Assignment) -> Content:
     context = assignment.context
-    material = await finder.gather([], context, request.collections or [DEFAULT_COLLECTION])
+    collections = request.collections or context.caller.default_collections
+    material = await finder.gather([], context, collections)
     return Content.of(await finder.library.index(context, list(material.folders), material.fetched))
 
 

@@ -43,7 +43,7 @@ def show_agent(name: str, as_json: Json = False) -> None:
 
     async def work(connection: "Connection") -> tuple[AgentDetails, list[NodeStatistics]]:
         entry = await connection.operate("GET", path_of(name), AgentDetails)
-        if not (entry.local and entry.healthy):
+        if not (entry.local and entry.healthy and (await connection.caller()).may("admin")):
             return entry, []
         return entry, await connection.operate("GET", "/nodes", list[NodeStatistics], agent=name)
 

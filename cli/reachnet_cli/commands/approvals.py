@@ -8,6 +8,7 @@ from reachnet_cli.options import Json, Out
 from reachnet_cli.terminal import show, show_json, tell
 
 if TYPE_CHECKING:
+    from reachnet.contracts.operating import Approval
     from reachnet_cli.connection import Connection
 
 app = typer.Typer(help="Dangerous calls that wait for your decision.", no_args_is_help=True)
@@ -23,15 +24,14 @@ def list_approvals(as_json: Json = False) -> None:
 
     pending = on_network(lambda connection: connection.operate("GET", "/approvals", list[Approval]))
     if as_json:
-        show_json(
-            [a.model_dump(mode="json") | {"arguments": json.loads(a.arguments)} for a in pending]
-        )
+        show_json([_as_json(approval) for approval in pending])
         return
     for approval in pending:
         show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
         if approval.in_doubt:
             show("    An earlier attempt was interrupted, and may already have taken effect.")
-        show(f"    Task {approval.task}; expires {approval.expires:%Y-%m-%d %H:%M} UTC.")
+        expires = f"{approval.expires:%Y-%m-%d %H:%M} UTC"
+        show(f"    Task {approval.task} of {approval.user}; expires {expires}.")
     if not pending:
         tell("Nothing waits for approval.")
 
@@ -50,6 +50,10 @@ def reject(approval_id: ApprovalId, out: Out = Path("out"), as_json: Json = Fals
     raise typer.Exit(0 if code == 1 else code)
 
 
+def _as_json(approval: "Approval") -> dict[str, object]:
+    return approval.model_dump(mode="json") | {"arguments": json.loads(approval.arguments)}
+
+
 def _decide(
     approval_id: str, decision: Literal["approved", "rejected"], out: Path, as_json: bool
 ) -> int:
@@ -62,6 +66,13 @@ def _decide(
         from reachnet_cli.goals import follow_goal
 
         approval = await decide(connection, approval_id, decision)
+        caller = await connection.caller()
+        if caller.user != approval.user or not caller.may("submit"):
+            # The task is for its own user to follow.
+            tell(f"{decision.capitalize()} {approval.node} for {approval.user}.")
+            if as_json:
+                show_json(_as_json(approval))
+            return 0
         peer = await connection.local(approval.holder)
         task = await resumed(connection, peer, approval)
         tell_decision(approval, task)

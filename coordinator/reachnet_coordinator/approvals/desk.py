@@ -1,7 +1,7 @@
 """Collects the approvals that tasks wait for, and carries decisions back as signed receipts.
 
-The desk reads waiting tasks over A2A, the coordinator's own and those of workers that were called
-directly. So a worker needs no credential to ask, and a crash at any point loses nothing.
+The desk reads every user's waiting tasks, the coordinator's own and those of workers that were
+called directly. So a worker needs no credential to ask, and a crash at any point loses nothing.
 """
 
 import asyncio
@@ -10,16 +10,17 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import cast
 
-from a2a.types import ListTasksRequest, Role, Task, TaskState
+from a2a.types import Role
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient, Peer, failures_of
 from reachnet.a2a.content import Content
-from reachnet.a2a.tasks import has_ended, is_paused, metadata_text, new_message, waiting_of
+from reachnet.a2a.serving.waiting import PAGE_SIZE, WAITING_PATH, Change
+from reachnet.a2a.tasks import has_ended, is_paused, new_message, waiting_of
 from reachnet.contracts.asking import Answers, Decision
 from reachnet.contracts.operating import Approval
 from reachnet.errors import ReachError, RunError, UsageError
 from reachnet.home import COORDINATOR
-from reachnet.identity.caller import OPERATOR
+from reachnet.identity.caller import OPERATOR, Caller, Scope
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.announcer import Announcer
 from reachnet_coordinator.approvals.store import ApprovalStore, StoredApproval
@@ -49,24 +50,29 @@ class ApprovalDesk:
         self._registry = registry
         self._dispatcher = dispatcher
         self._client = client
-        self._read_until: dict[tuple[str, TaskState], int] = {}
+        self._read_until: dict[str, int] = {}
 
     async def keep_watch(self) -> None:
         # Apart, so that a slow webhook holds up no decision.
         await asyncio.gather(_repeat(self._catch_up), _repeat(self._announcer.announce_new))
 
-    async def pending(self) -> list[Approval]:
-        """Announces them first, so a network may be stopped as soon as it has given this list."""
+    async def announce(self) -> None:
+        """Once this returns, the network may be stopped with nothing left untold."""
         await self._collect()
         await self._announcer.announce_now()
-        return [approval.shown for approval in await self._store.pending()]
 
-    async def decide(self, approval_id: str, decision: Decision) -> Approval:
+    async def pending(self, caller: Caller) -> list[Approval]:
+        await self.announce()
+        shown = (approval.shown for approval in await self._store.pending())
+        return [approval for approval in shown if caller.may_decide_for(approval.user)]
+
+    async def decide(self, approval_id: str, decision: Decision, caller: Caller) -> Approval:
         await self._collect()
-        first = await self._record(approval_id, decision)
-        approval = await self._store.find(approval_id)
-        if approval is None:
+        asked = await self._store.find(approval_id)
+        if asked is None or not caller.may_decide_for(asked.shown.user):
             raise UsageError("No approval has that id. `reach approvals list` shows those pending.")
+        first = await self._record(approval_id, decision, caller.user)
+        approval = await self._store.find(approval_id) or asked
         if not first:
             raise RunError(f"Approval {approval_id} is already {approval.shown.state}.")
         await self._deliver(approval)
@@ -77,7 +83,7 @@ class ApprovalDesk:
         for approval in await self._store.undelivered():
             await self._deliver(approval)
 
-    async def _record(self, approval_id: str, decision: Decision) -> bool:
+    async def _record(self, approval_id: str, decision: Decision, user: str | None = None) -> bool:
         first = await self._store.decide(approval_id, decision)
         if first and (approval := await self._store.find(approval_id)):
             await self._audit.record(
@@ -85,7 +91,7 @@ class ApprovalDesk:
                 approval.shown.task,
                 approval=approval_id,
                 node=approval.request.node,
-                user=None if decision == "expired" else OPERATOR,
+                user=user,
                 result=decision,
             )
         return first
@@ -102,24 +108,30 @@ class ApprovalDesk:
         # An agent that is down keeps its waiting tasks, and is read when it is back.
         with suppress(ReachError, TimeoutError):
             async with asyncio.timeout(_AGENT_SECONDS):
-                await self._read_changes(holder, TaskState.TASK_STATE_INPUT_REQUIRED)
-                await self._read_changes(holder, TaskState.TASK_STATE_CANCELED)
+                while changes := await self._changes(holder):
+                    for change in changes:
+                        await self._note(holder.name, change)
+                    self._read_until[holder.name] = changes[-1].nanoseconds
+                    if len(changes) < PAGE_SIZE:
+                        break
 
-    async def _read_changes(self, holder: KnownAgent, state: TaskState) -> None:
-        newest = self._read_until.get((holder.name, state), 0)
-        request = ListTasksRequest(status=state, history_length=0, page_size=100)
-        request.status_timestamp_after.FromNanoseconds(newest + 1)
-        async for task in self._client.tasks(self._peer(holder), request):
-            await self._note(holder.name, task)
-            newest = max(newest, task.status.timestamp.ToNanoseconds())
-        self._read_until[holder.name, state] = newest
+    async def _changes(self, holder: KnownAgent) -> list[Change]:
+        peer = self._peer(holder, OPERATOR, "admin")
+        assert peer.token
+        with failures_of(peer.name, peer.url):
+            response = await self._client.http(peer.url).get(
+                peer.url + WAITING_PATH,
+                params={"after": self._read_until.get(holder.name, 0)},
+                headers={"Authorization": f"Bearer {peer.token()}"},
+            )
+            return [Change.model_validate(each) for each in response.raise_for_status().json()]
 
-    async def _note(self, holder: str, task: Task) -> None:
-        if has_ended(task):
-            await self._store.withdraw(holder, task.id)
-        elif not metadata_text(task.metadata, "goal"):  # A subtask asks through its goal.
-            expires = task.status.timestamp.ToMilliseconds() / 1000 + self._expire_seconds
-            await self._store.open(waiting_of(task).approvals, holder, task.id, expires)
+    async def _note(self, holder: str, change: Change) -> None:
+        if change.ended:
+            await self._store.withdraw(holder, change.task)
+        else:
+            expires = change.nanoseconds / 1e9 + self._expire_seconds
+            await self._store.open(change.approvals, holder, change.task, expires, change.user)
 
     async def _deliver(self, approval: StoredApproval) -> None:
         """Hand over the receipt, unless the task is busy or its agent down: then a later round."""
@@ -128,7 +140,7 @@ class ApprovalDesk:
             async with asyncio.timeout(_AGENT_SECONDS):
                 is_goal = shown.holder == COORDINATOR
                 holder = self._itself if is_goal else await self._registry.require(shown.holder)
-                peer = self._peer(holder)
+                peer = self._peer(holder, shown.user, "submit")
                 task = await self._client.get(peer, shown.task)
                 if request in waiting_of(task).approvals:
                     receipt = self._dispatcher.signer.receipt(request, cast(Decision, shown.state))
@@ -139,8 +151,9 @@ class ApprovalDesk:
                     return
                 await self._store.mark_delivered(shown.id)
 
-    def _peer(self, holder: KnownAgent) -> Peer:
-        return self._dispatcher.peer(holder, self._dispatcher.on_behalf_of(OPERATOR, "approvals"))
+    def _peer(self, holder: KnownAgent, user: str, scope: Scope) -> Peer:
+        caller = self._dispatcher.on_behalf_of(user, "approvals")
+        return self._dispatcher.peer(holder, caller.model_copy(update={"scopes": [scope]}))
 
 
 async def _repeat(work: Callable[[], Awaitable[None]]) -> None:

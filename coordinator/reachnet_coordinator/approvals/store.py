@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, Connection, select, update
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.asking import ApprovalRequest, Decision
 from reachnet.contracts.operating import Approval
+from reachnet.identity.caller import OPERATOR
 from reachnet.store.database import Database, table_of
 
 
@@ -26,7 +27,19 @@ class ApprovalRow(SQLModel, table=True):
     undelivered: bool = Field(index=True)
 
 
+class AskerRow(SQLModel, table=True):
+    """Whose task asked. An approval without one is the operator's."""
+
+    __tablename__ = "approval_asker"
+    approval: str = Field(primary_key=True)
+    user: str
+
+
 _APPROVALS = table_of(ApprovalRow)
+_ASKERS = table_of(AskerRow)
+_WITH_USER = select(_APPROVALS, _ASKERS.c.user).outerjoin(
+    _ASKERS, _ASKERS.c.approval == _APPROVALS.c.id
+)
 _PENDING = _APPROVALS.c.state == "pending"
 
 
@@ -38,18 +51,28 @@ class StoredApproval:
 
 class ApprovalStore:
     def __init__(self, database: Database) -> None:
-        database.create([_APPROVALS])
+        database.create([_APPROVALS, _ASKERS])
         self._database = database
 
     async def open(
-        self, requests: Sequence[ApprovalRequest], holder: str, task: str, expires: float
+        self,
+        requests: Sequence[ApprovalRequest],
+        holder: str,
+        task: str,
+        expires: float,
+        user: str = OPERATOR,
     ) -> None:
         shared = {"holder": holder, "task": task, "expires": expires, "state": "pending"}
         flags = {"announced": False, "undelivered": False}
         rows = [{"id": r.id, "request": r.model_dump_json(), **shared, **flags} for r in requests]
-        statement = insert(_APPROVALS).on_conflict_do_nothing()
+        askers = [{"approval": request.id, "user": user} for request in requests]
+
+        def write(connection: Connection) -> None:
+            connection.execute(insert(_APPROVALS).on_conflict_do_nothing(), rows)
+            connection.execute(insert(_ASKERS).on_conflict_do_nothing(), askers)
+
         if rows:
-            await self._database.run(lambda db: db.execute(statement, rows).rowcount)
+            await self._database.run(write)
 
     async def decide(self, approval_id: str, decision: Decision) -> bool:
         """Whether this was the first decision, and in time."""
@@ -88,7 +111,7 @@ class ApprovalStore:
         return await self._database.run(lambda db: db.execute(statement).rowcount > 0)
 
     async def _where(self, *conditions: ColumnElement[bool]) -> list[StoredApproval]:
-        query = select(_APPROVALS).where(*conditions).order_by(_APPROVALS.c.expires)
+        query = _WITH_USER.where(*conditions).order_by(_APPROVALS.c.expires)
         found = []
         for row in await self._database.run(lambda db: db.execute(query).all()):
             request = ApprovalRequest.model_validate_json(row.request)
@@ -98,6 +121,7 @@ class ApprovalStore:
                 node=request.node,
                 arguments=request.arguments,
                 in_doubt=request.attempt > 0,
+                user=row.user or OPERATOR,
                 holder=row.holder,
                 task=row.task,
                 expires=datetime.fromtimestamp(int(row.expires), UTC),

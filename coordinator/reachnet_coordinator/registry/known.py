@@ -18,6 +18,8 @@ class Enrolment(Contract):
     """How a third party was registered, and what has been heard of it since."""
 
     way: Way
+    owner: str = ""
+    """The user who registered it, unless that was done with the scope admin."""
     source: str = ""
     at: str = ""
     text: str

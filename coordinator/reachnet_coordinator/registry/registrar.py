@@ -32,12 +32,12 @@ class Registrar:
         self._registry = registry
         self._client = client
 
-    async def add(self, registration: Registration) -> KnownAgent:
+    async def add(self, registration: Registration, owner: str = "") -> KnownAgent:
         at = registration.at and checked_url(registration.at)
         if registration.card is not None:
             text, file = canonical_json(registration.card), registration.file
             enrolment = Enrolment(way="file" if file else "posted", source=file, at=at, text=text)
-            return await self.enrol(enrolment, registration.name)
+            return await self.enrol(enrolment, registration.name, owner)
         url = checked_url(registration.url).rstrip("/")
         if name := name_at(self._home, url):
             return await self._registry.require(name)
@@ -45,10 +45,11 @@ class Registrar:
         enrolment = Enrolment(
             way="url", source=url, at=at, text=card.text, etag=card.etag, checked_at=time.time()
         )
-        return await self.enrol(enrolment, registration.name)
+        return await self.enrol(enrolment, registration.name, owner)
 
-    async def enrol(self, enrolment: Enrolment, name: str = "") -> KnownAgent:
+    async def enrol(self, enrolment: Enrolment, name: str = "", owner: str = "") -> KnownAgent:
         """An agent that is already registered is offered the card, as at a refresh."""
+        enrolment = enrolment.model_copy(update={"owner": owner})
         signed_by = self._registry.keyring.signer(enrolment.text)
         card = enrolment.locate(enrolment.text)
         new = KnownAgent(name, address_of(card), False, card, enrolment)
@@ -139,6 +140,8 @@ def _is_same(known: KnownAgent, new: KnownAgent) -> bool:
 
 def _offered_again(agent: KnownAgent, offer: Enrolment, signed_by: str | None) -> KnownAgent:
     assert agent.enrolment
+    if offer.owner not in ("", agent.enrolment.owner):
+        raise UsageError("Another caller has registered that agent. Ask the operator to change it.")
     etag = offer.etag if offer.source == agent.enrolment.source else ""
     agent = agent.noting(at=offer.at or agent.enrolment.at)
     return offered(agent, offer.text, signed_by).noting(etag=etag)

@@ -35,6 +35,7 @@ from reachnet.a2a.tasks import is_settled, status_of
 from reachnet.contracts.credential import Credential
 from reachnet.errors import NodeError, UsageError
 from reachnet.outbound.client import outbound_client
+from reachnet.outbound.patience import Patience
 from reachnet.outbound.policy import OutboundPolicy
 
 REQUEST_SECONDS = 30.0
@@ -64,7 +65,8 @@ class Peer:
 class AgentClient:
     """Failures are `NodeError`s, and requests that the agent refuses are `UsageError`s."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: Patience | None = None) -> None:
+        self._patience = patience
         self._pools: dict[tuple[str, Credential | None], httpx.AsyncClient] = {}
         self._mislabelled: set[str] = set()
         """Addresses that speak the other version than their card says."""
@@ -78,6 +80,7 @@ class AgentClient:
                 timeout=httpx.Timeout(None, connect=5),
                 max_response_bytes=MAX_REPLY_BYTES,
                 max_connections=None,
+                patience=self._patience,
             )
             if credential:
                 pool.auth = Presenter(credential)

@@ -18,7 +18,7 @@ from reachnet.contracts.base import Contract
 from reachnet.contracts.credential import Credential
 from reachnet.errors import NodeError
 from reachnet.home import Home
-from reachnet.identity.tokens import hash_token, operator_hash
+from reachnet.identity.tokens import is_token_of
 from reachnet.outbound.client import outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.outbound.policy import OutboundPolicy
@@ -41,7 +41,7 @@ def read_secret(variable: str) -> str:
         problem = "is not set. Set it for `reach call`, and where the network is started"
     elif not (secret.isascii() and secret.isprintable()):
         problem = "must be printable ASCII on one line"
-    elif hash_token(secret) == operator_hash(Home.locate()):
+    elif is_token_of(Home.locate(), secret):
         problem = "holds this network's own token, which never goes to another party"
     else:
         return secret

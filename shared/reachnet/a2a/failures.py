@@ -1,5 +1,6 @@
 """The one place where the errors of the protocol and of HTTP become ours."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -9,6 +10,7 @@ from a2a.utils import errors as wire
 from google.protobuf.json_format import ParseError
 
 from reachnet.errors import NodeError, UsageError
+from reachnet.outbound.failures import seconds_to_wait
 
 _REFUSALS = (
     wire.InvalidParamsError,
@@ -59,6 +61,12 @@ def failures_of(
         raise NodeError("invalid_result", f"{name} at {url} does not answer in A2A.") from None
 
 
+def _is_our_refusal(response: httpx.Response) -> bool:
+    with suppress(ValueError, LookupError, TypeError, httpx.ResponseNotRead):
+        return set(response.json()["error"]) == {"code", "message"}
+    return False
+
+
 def _http_failure(
     name: str, url: str, cause: BaseException | None, quoted: Callable[[str], str], if_denied: str
 ) -> Exception:
@@ -76,8 +84,9 @@ def _http_failure(
         if status == 400 and "VERSION_NOT_SUPPORTED" in cause.response.text:
             return NotUnderstood(name, url)
         message = quoted(str(cause.response.json()["error"]["message"]))
-    if status in (400, 401, 403, 413):
+    if status in (400, 401, 403, 413) or (status == 404 and _is_our_refusal(cause.response)):
         return UsageError(message)
     if status == 429:
-        return NodeError("rate_limited", message)
+        wait = seconds_to_wait(cause.response.headers.get("Retry-After", ""), time.time())
+        return NodeError("rate_limited", message, wait)
     return NodeError("unavailable" if status >= 500 else "failed", message)

@@ -16,7 +16,10 @@ from reachnet.api.events import Event, GoalEvents, goal_result
 from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.errors import RunError, UsageError
 from reachnet.home import COORDINATOR, Home
-from reachnet.identity.tokens import operator_token
+from reachnet.identity.caller import Caller
+from reachnet.identity.naming import collections_named
+from reachnet.identity.tokens import caller_token, is_named
+from reachnet.outbound.patience import Patience
 from reachnet.sources.choosing import Catalog, Location, collections_at, locate
 
 Docs = Location | Sequence[Location]
@@ -32,8 +35,8 @@ class Client:
         if not (address := url or home.address(COORDINATOR)):
             raise RunError(f"No network is running on {home.root}. Start one with `reach up`.")
         self._url = address.rstrip("/")
-        self._token = token or operator_token(home)
-        self._agents = AgentClient()
+        self._token = token or caller_token(home)
+        self._agents = AgentClient(Patience())
         self._peer: Peer | None = None
 
     async def __aenter__(self) -> Self:
@@ -109,6 +112,13 @@ class Client:
         http, url = self._agents.http(self._url), f"{self._url}/collections"
         headers = {"Authorization": f"Bearer {self._token}"}
         with failures_of(COORDINATOR, self._url):
+            if is_named(self._token):
+                who = await http.get(
+                    f"{self._url}/caller", headers=headers, timeout=REQUEST_SECONDS
+                )
+                caller = Caller.model_validate_json(who.raise_for_status().content)
+                if not caller.may("admin"):
+                    return collections_named(docs, caller)
             listed = await http.get(url, headers=headers, timeout=REQUEST_SECONDS)
             named = Catalog.model_validate_json(listed.raise_for_status().content).named
             ids = []

@@ -83,6 +83,8 @@ class Approval(Contract):
     """JSON text, exactly as the node will get it."""
     in_doubt: bool
     """An earlier attempt was cut short and may have taken effect."""
+    user: str = "operator"
+    """Whose task asks."""
     holder: str
     """The agent whose task waits: the coordinator for a goal."""
     task: str

@@ -41,7 +41,7 @@ def require_access(caller: Caller, collection: str) -> None:
     if not caller.may_read(collection):
         raise UsageError(
             f"You may not read the collection {collection[:80]!r}. "
-            "Attach the files, or send the goal to the coordinator."
+            "Attach the files, or ask the operator for a token that may."
         )
 
 

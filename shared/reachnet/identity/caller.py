@@ -4,9 +4,10 @@ from typing import Literal
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
-from reachnet.contracts.collection import DEFAULT_COLLECTION, is_configured
+from reachnet.contracts.collection import DEFAULT_COLLECTION, is_configured, stated_trust
 
 OPERATOR = "operator"
+EVERYONE = "*"
 WEB_PREFIX = "web:"
 
 Scope = Literal["submit", "approve", "register", "admin"]
@@ -26,10 +27,22 @@ class Caller(Contract):
     scopes: list[Scope] = []
     grant: Grant | None = None
     """Set when the coordinator calls on the user's behalf."""
+    token_id: str = ""
+    """Set for a named token, whose terms the fields below repeat."""
+    collections: list[str] = []
+    approves_for: list[str] = []
+    requests_per_minute: int | None = None
+    tasks: int | None = None
 
     @property
     def is_operator(self) -> bool:
-        return self.user == OPERATOR and self.grant is None
+        return self.user == OPERATOR and self.grant is None and not self.token_id
+
+    @property
+    def default_collections(self) -> list[str]:
+        """What serves a request of this caller's that names no collection."""
+        own = self.grant.collections if self.grant else self.collections
+        return own if own and not self.may_read(DEFAULT_COLLECTION) else [DEFAULT_COLLECTION]
 
     @property
     def attachments(self) -> str:
@@ -47,7 +60,13 @@ class Caller(Contract):
         return f"{WEB_PREFIX}{self.user}"
 
     def may(self, scope: Scope) -> bool:
-        return self.is_operator or scope in self.scopes
+        is_granted = scope == "submit" and self.grant is not None
+        return self.is_operator or is_granted or scope in self.scopes or "admin" in self.scopes
+
+    def may_decide_for(self, user: str) -> bool:
+        """Whether this caller sees and decides that user's approvals."""
+        is_named = user in (self.user, *self.approves_for) or EVERYONE in self.approves_for
+        return self.may("admin") or (self.may("approve") and is_named)
 
     def fetched_from(self, collection: str) -> str:
         """The collection that holds what another's URLs and skills have given this user."""
@@ -59,7 +78,12 @@ class Caller(Contract):
         origin = origin_of(collection)
         if collection not in (origin, self.fetched_from(origin)):
             return False
-        granted = self.grant.collections if self.grant else []
+        if self.grant is None:
+            whole = origin.removeprefix(f"{DEFAULT_COLLECTION}.")
+            is_recorded = is_configured(origin) or stated_trust(origin) is not None
+            is_listed = origin in self.collections or whole in self.collections
+            return is_listed or (is_recorded and self.may("admin"))
+        granted = self.grant.collections
         return origin in granted or (DEFAULT_COLLECTION in granted and is_configured(origin))
 
 

@@ -25,7 +25,8 @@ class Signer:
 
     def grant(self, caller: Caller, agent: str) -> str:
         expiry = int(time.time()) + GRANT_SECONDS
-        claims = {"aud": f"grant:{agent}", "exp": expiry, **caller.model_dump(mode="json")}
+        terms = caller.model_dump(mode="json", exclude_defaults=True)
+        claims = {"aud": f"grant:{agent}", "exp": expiry, **terms}
         return jwt.encode(claims, self._key, _ALGORITHM)
 
     def receipt(self, request: ApprovalRequest, decision: Decision) -> str:
@@ -36,7 +37,7 @@ class Signer:
 
 class Verifier:
     def __init__(self, home: Home) -> None:
-        key = Ed25519PublicKey.from_public_bytes(_read_key(home, _PUBLIC_KEY))
+        key = Ed25519PublicKey.from_public_bytes(public_key(home))
         self._key = jwt.Key.load(key, _ALGORITHM)
 
     def caller(self, grant: str, agent: str) -> Caller | None:
@@ -52,6 +53,10 @@ class Verifier:
             return jwt.decode(token, self._key, [_ALGORITHM], audience=audience)
         except jwt.InvalidTokenError:
             return {}
+
+
+def public_key(home: Home) -> bytes:
+    return _read_key(home, _PUBLIC_KEY)
 
 
 def _read_key(home: Home, name: str) -> bytes:

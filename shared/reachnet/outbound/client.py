@@ -13,6 +13,7 @@ import httpcore
 import httpx
 
 from reachnet.errors import NodeError
+from reachnet.outbound.patience import Patience, PatientTransport
 from reachnet.outbound.policy import DEFAULT_PORTS, OutboundPolicy
 from reachnet.outbound.resolving import Resolver, checked_addresses, system_resolver
 
@@ -40,10 +41,12 @@ def outbound_client(
     max_response_bytes: int = MAX_RESPONSE_BYTES,
     max_connections: int | None = 100,
     resolver: Resolver = system_resolver,
+    patience: Patience | None = None,
 ) -> httpx.AsyncClient:
     """Besides httpx's errors, a request raises `NodeError`: `denied` or `too_large`."""
+    transport = OutboundTransport(policy, max_response_bytes, max_connections, resolver)
     return httpx.AsyncClient(
-        transport=OutboundTransport(policy, max_response_bytes, max_connections, resolver),
+        transport=PatientTransport(transport, patience) if patience else transport,
         timeout=timeout,
         headers=headers,
         follow_redirects=follow_redirects,

@@ -7,7 +7,6 @@ from itertools import zip_longest
 
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content, File
-from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.searching import MAX_QUERY_CHARACTERS, FoundPassage, SearchResult
 from reachnet.contracts.verification import (
@@ -61,8 +60,9 @@ class Verifier:
         contents = await asyncio.to_thread(read_contents, document)
         if len(contents.assertions) > MAX_SENTENCES:
             raise UsageError(f"{document.name} has over {MAX_SENTENCES:,} sentences. Split it.")
-        has_default = self._runtime.settings.docs.defaults and caller.may_read(DEFAULT_COLLECTION)
-        collections = request.collections or [DEFAULT_COLLECTION] * bool(has_default and not files)
+        own = caller.default_collections
+        has_default = self._runtime.settings.docs.defaults and caller.may_read(own[0])
+        collections = request.collections or own * bool(has_default and not files)
         if request.document and not collections and not files:
             raise UsageError("There are no sources to check against. Pass --docs, or attach them.")
         found = await self._search(contents.assertions, collections, files, assignment)

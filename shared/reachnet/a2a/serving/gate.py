@@ -1,6 +1,6 @@
-"""What every request passes first: the bearer token, then the body limit."""
+"""What every request passes first: the bearer token, the caller's limits, then the body limit."""
 
-import hmac
+from contextlib import nullcontext
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -8,38 +8,51 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from reachnet.a2a.addresses import CARD_PATHS
-from reachnet.identity.caller import Caller
-from reachnet.identity.tokens import hash_token, operator_hash
+from reachnet.a2a.serving.admission import Overloaded, RequestLimits, refusals
+from reachnet.errors import ReachError, StoreError
+from reachnet.identity.authenticating import Authenticator, Unauthenticated
 from reachnet.runtime import Runtime
 
 HEALTH_PATH = "/healthz"
+PUBLIC_PATHS = (*CARD_PATHS, HEALTH_PATH)
+REVOKES = "reachnet.revokes"
+"""Marks a request that revokes tokens, and so is answered even if its own is among them."""
 
-_PUBLIC_PATHS = (*CARD_PATHS, HEALTH_PATH)
 
-
-def refusal(status: int, message: str) -> JSONResponse:
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+def refusal(status: int, message: str, retry_after: int | None = None) -> JSONResponse:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if retry_after:
+        headers["Retry-After"] = str(retry_after)
     return JSONResponse({"error": {"code": status, "message": message}}, status, headers)
+
+
+def _refusal_for(error: ReachError) -> JSONResponse:
+    if isinstance(error, Overloaded):
+        return refusal(429, str(error), error.retry_after)
+    return refusal(401 if isinstance(error, Unauthenticated) else 503, str(error))
 
 
 class Gate:
     def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
-        self._app = app
-        self._runtime = runtime
-        self._operator_hash = operator_hash(runtime.home)
+        self.app = app
+        self._authenticator = Authenticator(runtime)
+        self._limits = RequestLimits(runtime.settings.limits)
         self._max_bytes = runtime.settings.limits.body_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] in _PUBLIC_PATHS and scope["method"] in ("GET", "HEAD"):
-            return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
-        scope["auth"] = self._authenticate(headers.get("authorization", ""))
-        if scope["auth"] is None:
-            message = (
-                "The bearer token is missing or wrong. Use the REACH_TOKEN that this network "
-                "was started with or, if it had none, the `token` file in its REACH_HOME."
-            )
-            return await refusal(401, message)(scope, receive, send)
+        if scope["path"] in PUBLIC_PATHS and scope["method"] in ("GET", "HEAD"):
+            return await self.app(scope, receive, send)
+        authorization = Headers(scope=scope).get("authorization", "")
+        reply = _Reply(scope, receive, send, self._authenticator)
+        try:
+            caller = scope["auth"] = await self._authenticator.caller(authorization)
+            reply.revocable = authorization if caller.token_id else ""
+            with self._limits.place(caller) if caller.token_id else nullcontext():
+                await self._pass_on(scope, receive, reply)
+        except (Unauthenticated, Overloaded, StoreError) as error:
+            await reply.refuse(error)
+
+    async def _pass_on(self, scope: Scope, receive: Receive, reply: "_Reply") -> None:
         try:
             body = await self._read_body(Request(scope, receive))
         except ClientDisconnect:
@@ -49,21 +62,14 @@ class Gate:
                 f"The request is over the limit of {self._max_bytes:,} bytes. "
                 "Send less, or raise limits.body_bytes in reach.toml."
             )
-            return await refusal(413, message)(scope, receive, send)
+            return await refusal(413, message)(scope, receive, reply.send)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app(scope, replay, send)
-
-    def _authenticate(self, authorization: str) -> Caller | None:
-        scheme, _, token = authorization.partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        if hmac.compare_digest(hash_token(token.strip()), self._operator_hash):
-            return Caller()
-        return self._runtime.verifier.caller(token.strip(), self._runtime.name)
+        refusals.set(reply.refusals)
+        return await self.app(scope, replay, reply.send)
 
     async def _read_body(self, request: Request) -> bytes | None:
         if int(request.headers.get("content-length", 0)) > self._max_bytes:
@@ -74,3 +80,46 @@ class Gate:
             if len(body) > self._max_bytes:
                 return None
         return bytes(body)
+
+
+class _Reply:
+    """Holds a reply's status back until its first bytes, since a stream may yet be refused."""
+
+    def __init__(
+        self, scope: Scope, receive: Receive, send: Send, authenticator: Authenticator
+    ) -> None:
+        self.refusals: list[Overloaded] = []
+        self.revocable = ""
+        """A named token's header. A reply that outlasts the token is cut off."""
+        self._scope, self._receive, self._send = scope, receive, send
+        self._authenticator = authenticator
+        self._head: Message | None = None
+        self._begun = self._refused = False
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self._head = message
+        elif error := self.refusals[0] if self.refusals else await self._lapse():
+            await self.refuse(error)
+        elif not self._refused:
+            if self._head and not self._begun:
+                self._begun = True
+                await self._send(self._head)
+            await self._send(message)
+
+    async def refuse(self, error: ReachError) -> None:
+        if self._refused:
+            return
+        self._refused = True
+        if self._begun:
+            await self._send({"type": "http.response.body"})
+        else:
+            await _refusal_for(error)(self._scope, self._receive, self._send)
+
+    async def _lapse(self) -> ReachError | None:
+        try:
+            if self.revocable and not self._scope.get(REVOKES):
+                await self._authenticator.caller(self.revocable)
+        except (Unauthenticated, StoreError) as error:
+            return error
+        return None

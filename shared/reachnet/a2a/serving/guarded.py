@@ -1,36 +1,81 @@
-"""HTTP routes beside A2A, each behind a scope."""
+"""Puts each route behind a scope."""
 
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
+from starlette import types as asgi
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from reachnet.a2a.serving.gate import refusal
 from reachnet.contracts.base import explain
 from reachnet.errors import ReachError, UsageError
 from reachnet.identity.caller import Scope
 
+ANY_SCOPE: tuple[Scope, ...] = get_args(Scope)
+
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
+class Forbidden(UsageError):
+    """The caller's token allows the route, but not this use of it."""
+
+
+class Missing(UsageError):
+    """It does not exist, or is another user's. The two must look the same."""
+
+
+_STATUSES = ((Forbidden, 403), (Missing, 404), (UsageError, 400), (ReachError, 409))
+
+
+class Guard:
+    """Lets through a caller with any of the scopes."""
+
+    def __init__(self, app: asgi.ASGIApp, scopes: Scope | tuple[Scope, ...]) -> None:
+        self.scopes = (scopes,) if isinstance(scopes, str) else scopes
+        self._app = app
+
+    async def __call__(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
+        if any(map(scope["auth"].may, self.scopes)):
+            return await self._app(scope, receive, send)
+        message = f"This needs a token with the scope {' or '.join(self.scopes)}."
+        return await refusal(403, message)(scope, receive, send)
+
+
+def guarded(routes: Iterable[BaseRoute], scope: Scope) -> list[BaseRoute]:
+    """The routes, with those that state no scope of their own put behind this one."""
+    listed = list(routes)
+    for route in listed:
+        # Routes, mounts and hosts all hand a request to their `app`.
+        if not isinstance(app := vars(route)["app"], Guard):
+            vars(route)["app"] = Guard(app, scope)
+    return listed
+
+
 def guarded_route(
-    method: str, path: str, scope: Scope, answer: Callable[[Request], Awaitable[object]]
+    method: str,
+    path: str,
+    scope: Scope | tuple[Scope, ...],
+    answer: Callable[[Request], Awaitable[object]],
 ) -> Route:
     """A route that replies with `answer`'s models as JSON, and with our errors as refusals."""
 
     async def endpoint(request: Request) -> Response:
-        if not request.auth.may(scope):
-            return refusal(403, f"This needs a token with the scope {scope}.")
         try:
-            return Response(to_json(await answer(request)), media_type="application/json")
+            answered = await answer(request)
         except ReachError as error:
-            return refusal(400 if isinstance(error, UsageError) else 409, str(error))
+            status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+            return refusal(status, str(error))
+        if isinstance(answered, Response):
+            return answered
+        return Response(to_json(answered), media_type="application/json")
 
-    return Route(path, endpoint, methods=[method])
+    route = Route(path, endpoint, methods=[method])
+    route.app = Guard(route.app, scope)
+    return route
 
 
 async def read_body(request: Request, model: type[ModelT]) -> ModelT:

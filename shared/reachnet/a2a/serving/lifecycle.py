@@ -13,6 +13,7 @@ from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError, Unsuppor
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving import transitions
+from reachnet.a2a.serving.admission import TaskLimits
 from reachnet.a2a.serving.push.courier import Courier
 from reachnet.a2a.serving.push.webhook import Webhook
 from reachnet.a2a.serving.run import Run
@@ -50,6 +51,7 @@ class Lifecycle:
         self._courier = Courier(self.store.outbox, self.push_policy, push.attempts)
         self._agent = agent
         self._limits = agent.runtime.settings.limits
+        self._admission = TaskLimits(self._limits)
         self._runs: dict[str, Run] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -80,9 +82,8 @@ class Lifecycle:
                 if earlier.task.history[0].parts != message.parts:
                     raise UsageError("That idempotency key was used for another message.")
                 return await self._repeated(earlier, webhook)
-            if len(self._runs) >= self._limits.active_tasks:
-                raise RunError(f"{len(self._runs)} tasks are already running. Try again shortly.")
-            return await self._start(transitions.opened(task_id, message, caller), webhook)
+            with self._admission.place(task_id, caller, self._runs):
+                return await self._start(transitions.opened(task_id, message, caller), webhook)
 
     async def find(self, task_id: str, caller: Caller) -> Run | Task:
         async with self._lock(task_id):

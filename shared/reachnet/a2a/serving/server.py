@@ -11,15 +11,15 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp
 
 from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.cards import served_card
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
-from reachnet.a2a.serving.guarded import guarded_route
+from reachnet.a2a.serving.guarded import ANY_SCOPE, guarded, guarded_route
 from reachnet.a2a.serving.handler import Handler
 from reachnet.a2a.serving.lifecycle import Lifecycle
+from reachnet.a2a.serving.waiting import waiting_route
 from reachnet.a2a.signatures import sign_card
 from reachnet.listening import url_of
 
@@ -35,7 +35,7 @@ async def serve(
     """Resume the agent's unfinished tasks, and take requests until `stop` is set."""
     lifecycle = Lifecycle(agent)
     config = uvicorn.Config(
-        _build_app(agent, lifecycle, url_of(listener)),
+        build_app(agent, lifecycle, url_of(listener)),
         http="httptools",
         ws="none",
         lifespan="off",
@@ -58,24 +58,29 @@ async def serve(
         await agent.stop()
 
 
-def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> ASGIApp:
+def build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     async def health(_: Request) -> JSONResponse:
         return JSONResponse({"status": "ok", "name": agent.runtime.name})
 
     async def nodes(_: Request) -> object:
         return list(agent.runtime.executor.statistics.values())
 
+    async def caller(request: Request) -> object:
+        return request.auth
+
     card = served_card(agent.card, url, agent.accepts, agent.returns)
     if signing_key := agent.runtime.settings.registry.signing_key:
         card = sign_card(card, signing_key)
     handler = Handler(lifecycle)
     routes = [
-        *create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True),
+        *guarded(create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True), "submit"),
         *(route for path in CARD_PATHS for route in create_agent_card_routes(card, card_url=path)),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
-        *agent.routes(),
-        *create_rest_routes(handler, enable_v0_3_compat=True),
+        guarded_route("GET", "/caller", ANY_SCOPE, caller),
+        waiting_route(agent.runtime.database),
+        *guarded(agent.routes(), "admin"),
+        *guarded(create_rest_routes(handler, enable_v0_3_compat=True), "submit"),
     ]
     return Gate(Starlette(routes=routes), agent.runtime)
 
