@@ -11,18 +11,21 @@ from reachnet.contracts.base import sha256
 from reachnet.errors import RunError
 from reachnet.files import locked_folder, write_atomically
 from reachnet.home import Home
-from reachnet.stamp import subject_if_untouched
+from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES
+from reachnet.stamp import subject_if_sealed
 
 _SLUG_CHARACTERS = 48
 
 
 def write_outputs(files: Sequence[File], out: Path, subject: str) -> list[Path]:
+    """The paths of all but the manifest, which is written beside them."""
     if not files:
         return []
     try:
         out.mkdir(parents=True, exist_ok=True)
         with locked_folder(out):
-            return [_write(file, out, subject) for file in files]
+            paths = [path for each in _sets(files) for path in _write(each, out, subject)]
+            return [path for path in paths if not path.name.endswith(MANIFEST_SUFFIX)]
     except OSError as error:
         raise RunError(
             f"Cannot write to {out}: {error.strerror}. The result is kept: "
@@ -47,23 +50,43 @@ def _record(home: Home, goal_id: str) -> Path:
     return home.folder("outputs") / sha256(goal_id)[:32]
 
 
-def _write(file: File, out: Path, subject: str) -> Path:
-    paths = (out / name for name in _names(file.name, subject))
-    path = next(path for path in paths if _may_take(path, file.content))
-    write_atomically(path, file.content)
-    return path
+def _sets(files: Sequence[File]) -> list[tuple[str, dict[str, bytes]]]:
+    """Contents by suffix, for each stem. One report's files keep one stem, whichever is free."""
+    sets: list[tuple[str, dict[str, bytes]]] = []
+    for file in files:
+        stem, suffix = _harmless(file.name)
+        if not sets or sets[-1][0] != stem or suffix in sets[-1][1]:
+            sets.append((stem, {}))
+        sets[-1][1][suffix] = file.content
+    return sets
 
 
-def _names(stated: str, subject: str) -> Iterator[str]:
-    """The agent's name for the file, made harmless, then ever more particular ones."""
+def _write(files: tuple[str, dict[str, bytes]], out: Path, subject: str) -> list[Path]:
+    stated, contents = files
+    stem = next(
+        stem
+        for stem in _stems(stated, subject)
+        if all(_may_take(out / (stem + suffix), each) for suffix, each in contents.items())
+    )
+    for suffix, content in contents.items():
+        write_atomically(out / (stem + suffix), content)
+    return [out / (stem + suffix) for suffix in contents]
+
+
+def _harmless(stated: str) -> tuple[str, str]:
     name = Path(stated.replace("\\", "/"))
-    stem, suffix = _slug(name.stem) or "report", _slug(name.suffix)[:8]
-    suffix = f".{suffix}" if suffix else ""
-    yield stem + suffix
-    particular = "-".join(filter(None, (stem[:24], _slug(subject))))
-    yield particular + suffix
+    if name.name.endswith(MANIFEST_SUFFIX):
+        return _slug(name.name.removesuffix(MANIFEST_SUFFIX)) or "report", MANIFEST_SUFFIX
+    suffix = _slug(name.suffix)[:8]
+    return _slug(name.stem) or "report", f".{suffix}" if suffix else ""
+
+
+def _stems(stem: str, subject: str) -> Iterator[str]:
+    """The agent's name for the file, then ever more particular ones."""
+    yield stem
+    yield (particular := "-".join(filter(None, (stem[:24], _slug(subject)))))
     for number in itertools.count(2):
-        yield f"{particular}-{number}{suffix}"
+        yield f"{particular}-{number}"
 
 
 def _slug(text: str) -> str:
@@ -78,6 +101,9 @@ def _may_take(path: Path, content: bytes) -> bool:
         present = path.read_bytes()
     except PermissionError:
         return False
-    subject = subject_if_untouched(present.decode(errors="replace"))
-    ours = subject is not None and subject == subject_if_untouched(content.decode(errors="replace"))
-    return ours or present == content
+    subject = subject_if_sealed(present)
+    if subject and path.name.endswith(MANIFEST_SUFFIX):
+        stem = path.name.removesuffix(MANIFEST_SUFFIX)
+        if not any(path.with_name(f"{stem}.{each}").exists() for each in MEDIA_TYPES):
+            return True  # Its report has been moved or deleted.
+    return present == content or (subject is not None and subject == subject_if_sealed(content))

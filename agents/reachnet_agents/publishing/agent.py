@@ -1,26 +1,26 @@
 """The publishing agent: a manuscript that passed in, a report out."""
 
 import asyncio
+import datetime
 
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content, File
-from reachnet.contracts.base import Contract, sha256
+from reachnet.contracts.base import sha256
 from reachnet.contracts.report import Citation, PublishRequest, Report, ReportSentence
 from reachnet.contracts.verdict import DEFAULT_STANDARDS
 from reachnet.errors import UsageError
-from reachnet.nodes.context import Call
-from reachnet.nodes.function import FunctionNode
+from reachnet.nodes.context import CallContext
+from reachnet.reports.composing import compose
+from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES, require_formats
+from reachnet.reports.manifest import Manifest
+from reachnet.reports.markdown import unchecked_markdown
+from reachnet.reports.page import Page
+from reachnet.reports.rendering import Rendering
 from reachnet.runtime import Runtime
+from reachnet.standards.catalog import standards_named
 from reachnet.text.decoding import decode
-from reachnet_agents.publishing.layout import report_markdown, unchecked_markdown
-
-REPORT_NAME = "report.md"
-
-
-class PublishedFile(Contract):
-    name: str
-    hash: str
+from reachnet_agents.publishing.archive import Archive
 
 
 class Publishing(Agent):
@@ -30,45 +30,64 @@ class Publishing(Agent):
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
-        # By task. The node is told only a file's hash, which keeps its text out of the audit log.
-        self._outgoing: dict[str, bytes] = {}
-        self._storing = FunctionNode(
-            "store_report",
-            self._store,
-            PublishedFile,
-            PublishedFile,
-            description="Keeps a published file in the content-addressed store.",
-            idempotent=True,
-            visibility="internal",
-            timeout_seconds=30,
-        )
-        runtime.executor.grant([self._storing])
+        self._archive = Archive(runtime)
 
     async def handle(self, assignment: Assignment) -> Content:
-        report = await asyncio.to_thread(_report_of, assignment.content)
-        file = File(REPORT_NAME, report.markdown.encode(), "text/markdown")
-        published = PublishedFile(name=file.name, hash=sha256(file.content))
-        self._outgoing[assignment.context.task] = file.content
-        try:
-            await self.runtime.executor.invoke(self._storing, published, assignment.context)
-        finally:
-            del self._outgoing[assignment.context.task]
-        return Content.of(report, text=report.markdown, files=[file])
+        content, context = assignment.content, assignment.context
+        if request := content.read(PublishRequest):
+            report, files = await self._publish(request, context)
+        else:
+            report, files = await asyncio.to_thread(_unchecked, content)
+        await self._archive.keep(files, context)
+        return Content.of(report, text=report.markdown, files=files)
 
-    async def _store(self, file: PublishedFile, call: Call) -> PublishedFile:
-        collection = f"published:{call.context.caller.user}"
-        await self.runtime.sources.put(collection, {file.name: self._outgoing[call.context.task]})
-        return file
+    async def _publish(
+        self, request: PublishRequest, context: CallContext
+    ) -> tuple[Report, list[File]]:
+        if "html" not in request.formats:
+            return await asyncio.to_thread(lambda: _published(request, *_composed(request)))
+        from reachnet.reports.context import with_context
+
+        sentences, page = await asyncio.to_thread(_composed, request)
+        standards = request.standards or standards_named([])
+        shown = await with_context(page, self.runtime.sources, context.caller, standards)
+        return await asyncio.to_thread(_published, request, sentences, page, shown)
 
 
-def _report_of(content: Content) -> Report:
-    if request := content.read(PublishRequest):
-        sentences = _passed_sentences(request)
-        return Report(markdown=report_markdown(request), sentences=sentences)
+def _composed(request: PublishRequest) -> tuple[list[ReportSentence], Page]:
+    require_formats(request.formats)
+    return _passed_sentences(request), compose(request, datetime.date.today())
+
+
+def _published(
+    request: PublishRequest, sentences: list[ReportSentence], page: Page, shown: Page | None = None
+) -> tuple[Report, list[File]]:
+    """`shown` is the page with its quotes' context, which stays out of the manifest."""
+    rendering = Rendering(shown or page, request.template)
+    contents = rendering.files(request.formats or ["md"])
+    manifest = Manifest(
+        mark=rendering.mark.unsealed,
+        version=1,
+        published=datetime.datetime.now(datetime.UTC),
+        files={name: sha256(content) for name, content in contents.items()},
+        manuscript_hash=request.verdict.manuscript_hash,
+        standards=request.verdict.standards,
+        warnings=list(dict.fromkeys(each.standard for each in request.verdict.warnings)),
+        page=page,
+    )
+    files = [File(f"report.{name}", each, MEDIA_TYPES[name]) for name, each in contents.items()]
+    sealed = rendering.mark.seal(manifest.as_json())
+    files.append(File(f"report{MANIFEST_SUFFIX}", sealed, "application/json"))
+    return Report(markdown=rendering.markdown, sentences=sentences), files
+
+
+def _unchecked(content: Content) -> tuple[Report, list[File]]:
     text = "\n\n".join([content.text, *(decode(file.content, file.name) for file in content.files)])
     if not text.strip():
         raise UsageError("There is nothing to publish. Send a checked manuscript, or text.")
-    return Report(markdown=unchecked_markdown(text), sentences=[])
+    markdown = unchecked_markdown(text)
+    file = File("report.md", markdown.encode(), MEDIA_TYPES["md"])
+    return Report(markdown=markdown, sentences=[]), [file]
 
 
 def _passed_sentences(request: PublishRequest) -> list[ReportSentence]:

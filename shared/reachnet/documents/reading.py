@@ -21,7 +21,7 @@ from reachnet.documents.listing import list_documents
 from reachnet.documents.passages import Passage, arrange, passages_of, scan_text
 from reachnet.documents.spans import Heading, Span
 from reachnet.errors import UsageError
-from reachnet.stamp import is_stamped
+from reachnet.stamp import is_stamped, mark_of
 from reachnet.text.decoding import decode
 
 __all__ = ["Document", "contents_of", "list_documents", "read_document", "read_file", "reopen"]
@@ -81,7 +81,9 @@ def read_file(name: str, path: Path) -> Document:
         with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
             size = os.fstat(file.fileno()).st_size
             _require_size(size, named_format(name, ""))
-            return read_document(name, file.read(size) or b"")
+            content = file.read(size) or b""
+            # A report of ours that was saved among the documents is no source.
+            return Document(name) if mark_of(content) else read_document(name, content)
     except OSError as error:
         return Document(name, problem=f"cannot be read: {error.strerror}")
     except UnreadableError as error:

@@ -48,6 +48,15 @@ class SourceStore:
             await self._database.run(write)
         return hashes
 
+    async def versions(self, collection: str, name: str) -> list[bytes]:
+        """Every content that was stored under this name."""
+        query = (
+            select(_CONTENT.c.content)
+            .join(_SOURCES, _SOURCES.c.hash == _CONTENT.c.hash)
+            .where(_SOURCES.c.collection == collection, _SOURCES.c.name == name)
+        )
+        return await self._database.run(lambda db: list(db.scalars(query)))
+
     async def get(self, collection: str, name: str, content_hash: str) -> bytes | None:
         """The content, if it was stored under this name and still has this hash."""
         query = (

@@ -10,8 +10,8 @@ from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.report import Report
 from reachnet.contracts.verdict import Failure
 from reachnet.errors import UsageError
+from reachnet.reports.escaping import escape
 from reachnet.stamp import subject_if_untouched
-from reachnet_agents.publishing.escaping import escape
 from tests.support.reports import HANDBOOK, Team, ask, save
 
 GOAL = "Explain the leave policy"
@@ -20,7 +20,7 @@ GOAL = "Explain the leave policy"
 async def test_a_report_is_numbered_stamped_and_stored(make_runtime):
     team = Team(make_runtime, HANDBOOK)
     reply = await ask(team.publishing, await team.passed(GOAL))
-    [file] = reply.files
+    file, _ = reply.files
     assert file.content.decode() == reply.text == reply.read(Report).markdown
     assert subject_if_untouched(reply.text)
     body, references = reply.text.split("## References")

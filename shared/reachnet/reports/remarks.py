@@ -1,16 +1,26 @@
 """What a report says of itself. It names standards, and never repeats what failed them."""
 
+import re
 from collections.abc import Iterable
 
 from reachnet.contracts.report import PublishRequest
+from reachnet.reports.page import Notice
 from reachnet.text.labels import Labels
 from reachnet.text.language import HAN
-from reachnet_agents.publishing.escaping import escape
+from reachnet.text.locators import reason_in_language
 
 _MAX_LISTED = 8
+_MAX_SKIPPED = 20
+_LEAD = re.compile(r"\*\*(.+?)\*\*(.*)", re.DOTALL)
 
 
-def alerts_of(request: PublishRequest, labels: Labels) -> list[str]:
+def notice(kind: str, label: str) -> Notice:
+    """From one of our own labels, whose first words are in bold."""
+    found = _LEAD.fullmatch(label)
+    return Notice(kind=kind, lead=found[1] if found else "", text=found[2] if found else label)
+
+
+def alerts_of(request: PublishRequest, labels: Labels) -> list[Notice]:
     degrading = [each for each in request.rulings if each.decision == "degrade"]
     cut = [f.standard for f in request.dropped] + [
         r.standard for r in degrading if r.kind == "draft"
@@ -24,10 +34,10 @@ def alerts_of(request: PublishRequest, labels: Labels) -> list[str]:
         "unresolved": any(each.ground is None for each in request.manuscript.conflicts),
     }
     details = {"count": len(request.dropped), "standards": _listed(cut, labels)}
-    return [labels.alerts[name].format(**details) for name, is_due in due.items() if is_due]
+    return [notice(name, labels.alerts[name].format(**details)) for name in due if due[name]]
 
 
-def notes_of(request: PublishRequest, labels: Labels) -> list[str]:
+def notes_of(request: PublishRequest, labels: Labels) -> list[Notice]:
     warned = [each.standard for each in request.verdict.warnings]
     subjects = {
         "gaps": [f"“{gap}”" for gap in request.gaps],
@@ -38,19 +48,28 @@ def notes_of(request: PublishRequest, labels: Labels) -> list[str]:
         if (kind := f"{ruling.kind}_{ruling.decision}") in labels.notes:
             subjects.setdefault(kind, []).append(ruling.standard)
     notes = [
-        labels.notes[kind].format(_listed(names, labels))
+        Notice(kind=kind, text=labels.notes[kind].format(_listed(names, labels)))
         for kind, names in subjects.items()
         if names
     ]
     is_chinese = request.manuscript.draft.language == "zh"
     notices = (
-        labels.notes["notice"] if is_chinese and not HAN.search(notice) else escape(notice)
-        for notice in request.notices[:_MAX_LISTED]
+        labels.notes["notice"] if is_chinese and not HAN.search(text) else text
+        for text in request.notices[:_MAX_LISTED]
     )
-    return [*notes, *dict.fromkeys(notices)]
+    return [*notes, *(Notice(kind="notice", text=text) for text in dict.fromkeys(notices))]
+
+
+def skipped_files(request: PublishRequest, labels: Labels) -> list[str]:
+    language = request.manuscript.draft.language
+    listed = [
+        f"{each.source}{labels.colon}{reason_in_language(each.reason, language)}"
+        for each in request.skipped[:_MAX_SKIPPED]
+    ]
+    return listed + ["…"] * (len(request.skipped) > _MAX_SKIPPED)
 
 
 def _listed(names: Iterable[str], labels: Labels) -> str:
     distinct = list(dict.fromkeys(names))
-    shown = [*map(escape, distinct[:_MAX_LISTED]), *["…"][: len(distinct) > _MAX_LISTED]]
+    shown = [*distinct[:_MAX_LISTED], *["…"][: len(distinct) > _MAX_LISTED]]
     return labels.separator.join(shown)

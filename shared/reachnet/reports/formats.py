@@ -1,0 +1,28 @@
+"""The formats that a report is published in. Each one's library is imported on first use."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from reachnet.contracts.report import Format
+from reachnet.errors import ConfigurationError
+
+MANIFEST_SUFFIX = ".manifest.json"
+MEDIA_TYPES: dict[Format, str] = {
+    "md": "text/markdown",
+    "html": "text/html",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "pdf": "application/pdf",
+}
+
+
+def require_formats(formats: Sequence[Format], goal: str = "") -> None:
+    """Refuses, before any work is done, what this machine could not publish."""
+    if "pdf" not in formats:
+        return
+    if not find_spec("typst"):
+        raise ConfigurationError(
+            'PDF needs the pdf extra. In the project\'s folder, run: pip install ".[pdf]"'
+        )
+    from reachnet.reports.pdf import require_fonts
+
+    require_fonts(goal)

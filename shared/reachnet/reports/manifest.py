@@ -1,0 +1,48 @@
+"""What was published, from which sources and under which verdict."""
+
+import datetime
+from typing import Literal, Self
+
+from pydantic import ValidationError, model_validator
+
+from reachnet.contracts.base import Contract, explain
+from reachnet.errors import UsageError
+from reachnet.reports.page import Page
+from reachnet.text.decoding import decode
+
+
+class Manifest(Contract):
+    mark: str
+    """The one that each of its files bears. It comes first, which makes the file known as ours."""
+    version: Literal[1]
+    published: datetime.datetime
+    files: dict[str, str]
+    """SHA-256 by format."""
+    manuscript_hash: str
+    standards: list[str]
+    """Those that it was checked by."""
+    warnings: list[str] = []
+    """Those of them that it does not meet, and that do not stop a report."""
+    page: Page
+
+    def as_json(self) -> bytes:
+        return self.model_dump_json(exclude_defaults=True).encode()
+
+    @model_validator(mode="after")
+    def _require_whole(self) -> Self:
+        page = self.page
+        cited = {each for cites in (*page.claims, *page.references) for each in cites.quotes}
+        has_quotes = cited <= set(range(len(page.quotes))) and all(c.quotes for c in page.claims)
+        if not has_quotes or not all(0 <= q.source < len(page.sources) for q in page.quotes):
+            raise ValueError("a citation has no quote, or a quote no source")
+        return self
+
+
+def read_manifest(content: bytes, name: str) -> Manifest:
+    try:
+        return Manifest.model_validate_json(decode(content, name))
+    except ValidationError as error:
+        raise UsageError(
+            f"{name} is not a report's manifest: {explain(error)}. "
+            "`reach goals show ID --out DIR` writes it again."
+        ) from error
