@@ -16,7 +16,7 @@ _WIDEST = 40
 class Piece:
     text: str
     style: str = ""
-    """`strong`, `emphasis`, `muted`, or for a citation its sentence's grade."""
+    """`strong`, `emphasis`, `muted`, or for a citation `link` or its sentence's grade."""
     reference: int = 0
 
 
@@ -89,7 +89,7 @@ def _chapter(chapter: Chapter, page: Page) -> Iterator[Paragraph | Table]:
     if chapter.heading:
         yield Paragraph("heading", [_text(chapter.heading)])
     for passage in chapter.passages:
-        claims, origin = passage.claims, _text(labels.source + labels.colon.rstrip())
+        claims, origin = passage.claims, _text(labels.source + labels.colon)
         match passage.kind:
             case "paragraph":
                 yield Paragraph("paragraph", [p for c in claims for p in (*_said(c), _SPACE)][:-1])
@@ -100,11 +100,11 @@ def _chapter(chapter: Chapter, page: Page) -> Iterator[Paragraph | Table]:
             case "code":
                 for each in claims:
                     yield Paragraph("code", [Piece(visible(each.text))])
-                    yield Paragraph("origin", [origin, *_citations(each.references, each.grade)])
+                    yield Paragraph("origin", [origin, *_citations(each.references, "link")])
             case "table":
                 yield _table(passage)
         if passage.reference:
-            yield Paragraph("origin", [origin, *_citations([passage.reference])])
+            yield Paragraph("origin", [origin, *_citations([passage.reference], "link")])
 
 
 def _table(table: Passage) -> Table:

@@ -31,8 +31,8 @@ class Manifest(Contract):
     @model_validator(mode="after")
     def _require_whole(self) -> Self:
         page = self.page
-        cited = {each for cites in (*page.claims, *page.references) for each in cites.quotes}
-        has_quotes = cited <= set(range(len(page.quotes))) and all(c.quotes for c in page.claims)
+        cited = [each.quotes for each in page.claims] + [each.quotes for each in page.references]
+        has_quotes = all(each and min(each) >= 0 and max(each) < len(page.quotes) for each in cited)
         if not has_quotes or not all(0 <= q.source < len(page.sources) for q in page.quotes):
             raise ValueError("a citation has no quote, or a quote no source")
         return self

@@ -32,7 +32,8 @@
 }
 
 #let piece(each) = {
-  if each.reference > 0 {
+  if each.style == "link" { link(label("reference-" + str(each.reference)), text(accent, each.text)) }
+  else if each.reference > 0 {
     let look = if each.style == "checked" { (fill: rgb("8a4b9e"), style: "italic") } else { (fill: accent) }
     link(label("reference-" + str(each.reference)), text(size: 7pt, baseline: -2.5pt, ..look, "\u{2060}" + each.text))
   } else if each.style == "strong" { strong(breakable(each.text)) }
@@ -73,11 +74,11 @@
     block(width: 100%, below: 1.3em, inset: 9pt, fill: rgb("fdf4e0"), stroke: (left: 2.5pt + rgb("c27a00")), text(9pt, body))
   }
   else if style == "code" {
-    block(width: 100%, inset: 8pt, radius: 2pt, fill: wash, raw(breakable(part.pieces.first().text), block: true))
+    block(width: 100%, sticky: true, inset: 8pt, radius: 2pt, fill: wash, raw(breakable(part.pieces.first().text), block: true))
   }
-  else if style == "ruling" { block(sticky: true, below: 0.9em, text(9pt, muted, body)) }
+  else if style == "ruling" { block(sticky: true, above: 1.6em, below: 0.9em, text(9pt, muted, body)) }
   else if style == "side" { block(spacing: 0.7em, inset: (left: 9pt, y: 3pt), stroke: (left: 2pt + hairline), body) }
-  else if style == "origin" { block(above: 0.9em, text(8pt, muted, body)) }
+  else if style == "origin" { block(above: 1.1em, below: 1.6em, text(8pt, muted, body)) }
   else if style == "remark" { block(above: 1.7em, below: 0.8em, text(8pt, muted, body)) }
   else if style == "skipped" { block(spacing: 0.7em, inset: (left: 1em), text(8pt, muted, body)) }
   else { line(length: 100%, stroke: 0.5pt + hairline) }

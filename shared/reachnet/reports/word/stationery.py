@@ -14,7 +14,7 @@ from docx.opc.packuri import PackURI
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.parts.numbering import NumberingPart
-from docx.shared import Mm
+from docx.shared import Emu, Mm
 
 from reachnet.documents.formats.packages import package_format
 from reachnet.errors import UsageError
@@ -42,7 +42,7 @@ class Stationery:
         """In twentieths of a point."""
         for page in self.document.sections:
             if page.page_width and page.left_margin and page.right_margin:
-                return page.page_width.twips - page.left_margin.twips - page.right_margin.twips
+                return Emu(page.page_width - page.left_margin - page.right_margin).twips
         return _A4_TEXT_WIDTH
 
     def style_id(self, name: str) -> str:

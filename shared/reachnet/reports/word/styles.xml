@@ -65,6 +65,8 @@
     <w:rPr><w:color w:val="1D5A9E"/><w:vertAlign w:val="superscript"/></w:rPr></w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="ReportParaphraseCitation"><w:name w:val="Report Paraphrase Citation"/><w:qFormat/>
     <w:rPr><w:i/><w:color w:val="8A4B9E"/><w:vertAlign w:val="superscript"/></w:rPr></w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="ReportLink"><w:name w:val="Report Link"/>
+    <w:rPr><w:color w:val="1D5A9E"/></w:rPr></w:style>
   <w:style w:type="table" w:customStyle="1" w:styleId="ReportTable"><w:name w:val="Report Table"/><w:qFormat/>
     <w:tblPr><w:tblBorders><w:top w:val="single" w:sz="4" w:space="0" w:color="D5DBE3"/><w:bottom w:val="single" w:sz="4" w:space="0" w:color="D5DBE3"/><w:insideH w:val="single" w:sz="4" w:space="0" w:color="D5DBE3"/></w:tblBorders><w:tblCellMar><w:left w:w="110" w:type="dxa"/><w:right w:w="110" w:type="dxa"/></w:tblCellMar></w:tblPr>
     <w:tblStylePr w:type="firstRow"><w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="F3F5F8"/></w:tcPr></w:tblStylePr></w:style>
