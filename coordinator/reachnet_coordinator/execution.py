@@ -122,6 +122,7 @@ class Execution:
             manuscript=passed.manuscript,
             verdict=passed.verdict,
             formats=briefing.formats,
+            standards=briefing.standards if "html" in briefing.formats else [],
             dropped=drafting.dropped,
             fell_back=drafting.fell_back,
             rulings=self._shown_rulings(),
