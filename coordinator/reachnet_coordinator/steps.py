@@ -8,7 +8,7 @@ from dbos import DBOS
 from pydantic import ValidationError
 
 from reachnet.a2a.content import Content
-from reachnet.contracts.action import ActionResult, ActionStep
+from reachnet.contracts.action import ActionResult
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.budget import Budget
 from reachnet.contracts.goal import Step, StepState
@@ -79,6 +79,7 @@ async def _attempt(call_id: str, agent: str, work: Work, context: CallContext) -
         code = error.code if isinstance(error, NodeError) else None
         refused = isinstance(error, UsageError) or code == "invalid_arguments"
     state: StepState = "input_required" if waiting else "failed" if reply.failure else "completed"
+    acted = _action_result(reply.content)
     step = Step(
         agent=agent,
         subtask=call_id,
@@ -86,14 +87,15 @@ async def _attempt(call_id: str, agent: str, work: Work, context: CallContext) -
         seconds=round(time.perf_counter() - started, 3),
         tokens=context.meter.spent.tokens,
         usd=context.meter.spent.usd,
-        actions=_actions_in(reply.content),
+        actions=acted.steps,
+        scene=acted.scene and acted.scene.model_copy(update={"agent": agent}),
     )
     return Delivery(
         step=step, content=reply.content, failure=reply.failure, refused=refused, waiting=waiting
     )
 
 
-def _actions_in(content: Content) -> list[ActionStep]:
+def _action_result(content: Content) -> ActionResult:
     with suppress(ValidationError):
-        return ActionResult.model_validate(content.data).steps
-    return []
+        return ActionResult.model_validate(content.data)
+    return ActionResult(summary="")

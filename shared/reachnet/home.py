@@ -57,6 +57,11 @@ class Home:
         record = self.folder("addresses") / name
         return (record.read_text() or None) if record.is_file() and is_owned(record) else None
 
+    def renew_claim(self, name: str) -> None:
+        """Has the coordinator read the card of `name` again."""
+        if (record := self.folder("addresses") / name).exists():
+            os.utime(record, ns=(time.time_ns(),) * 2)
+
     def claimed_at(self, name: str) -> int:
         """Changes whenever `name` starts, even at the same address."""
         return (self.root / "addresses" / name).stat().st_mtime_ns

@@ -93,6 +93,8 @@ class MemorySettings(Section):
     scene_max_records: int = Field(200, ge=2)
     min_confidence: float = Field(0.7, ge=0, le=1)
     """A rule of less confidence is not applied until it is approved."""
+    grants: dict[str, list[str]] = {}
+    """For a worker, the other workers whose scenes of a user it is shown."""
 
 
 class Settings(Section):

@@ -25,6 +25,8 @@ AnswerT = TypeVar("AnswerT")
 class Interview:
     def __init__(self, context: CallContext, wording: Wording) -> None:
         self.wording = wording
+        self.given: list[JsonObject] = []
+        """The arguments that answers have given."""
         self._context = context
 
     def argument(
@@ -47,7 +49,9 @@ class Interview:
             values = read_answer(parameter, open_ones, answer)
             return values if parameter.name in values else None
 
-        return self._ask(key, self._question(skill, parameter, candidates), understand)
+        given = self._ask(key, self._question(skill, parameter, candidates), understand)
+        self.given.append(given)
+        return given
 
     def choice(self, key: str, clause: str, offers: Sequence[Candidate]) -> str:
         def understand(answer: str) -> str | None:

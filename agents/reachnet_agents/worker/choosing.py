@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reachnet.nodes.context import CallContext
-from reachnet.routing.candidate import Route
+from reachnet.routing.candidate import Candidate, Route
+from reachnet.routing.naming import named_skill
 from reachnet.routing.rules import triggered
 from reachnet.routing.verbs import verb_of
 from reachnet.text.phrases import QUOTED, half_width, name_words, without_filler
+from reachnet.text.references import spelled_out
+from reachnet_agents.worker.arguments.places import is_street
+from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import shapes
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.clauses import Clause
 from reachnet_agents.worker.repertoire import Repertoire
-from reachnet_agents.worker.routing import PocketedRouter
+from reachnet_agents.worker.routing import PocketedRouter, with_own_name
 
 
 @dataclass(frozen=True)
@@ -23,17 +27,22 @@ class Chooser:
     router: PocketedRouter
     interview: Interview
     context: CallContext
+    noun: str = ""
+    """What "it" stands for, if an earlier task tells."""
 
     async def choose(self, clause: str, request: str, call_id: str) -> str | None:
         text = _own_words(clause)
         if procedure := self._procedure_of(self._triggered(text)):
             return procedure
         route, led = await self._route(text, call_id), self._led_by_verb(text)
+        if route.by == "classifier" and (named := self._named_in(text) or self.by_place(text)):
+            return named
         if route.node is None:
             # "… and close it" is too short for the classifier.
             refers_back = clause != request and "it" in name_words(text)
             has_code = self._with_codes_named(text) != text
-            return led[0] if len(led) == 1 and (refers_back or has_code) else None
+            is_aimed = refers_back or has_code or bool(self.noun)
+            return led[0] if len(led) == 1 and is_aimed else None
         options = [route.node, *route.rivals]
         if route.by == "classifier" and len(led) == 1:
             options = led if led[0] in options else [*options, *led]
@@ -44,7 +53,22 @@ class Chooser:
 
     def names_action(self, clause: str) -> bool:
         text = _own_words(clause)
-        return bool(self._triggered(text) or self._led_by_verb(text))
+        by_word = self._named_in(text) or self.by_place(text)
+        return bool(self._triggered(text) or self._led_by_verb(text) or by_word)
+
+    def by_place(self, text: str) -> str | None:
+        """The only skill that needs an address, if a follow-up gives one."""
+        takers = [
+            (skill.name, parameter)
+            for skill in self._skills()
+            for parameter in self.repertoire.parameters[skill.name]
+            if parameter.is_place and parameter.required
+        ]
+        if not self.noun or len(takers) != 1:
+            return None
+        [(skill, parameter)] = takers
+        place = read([parameter], text).values.get(parameter.name)
+        return skill if place and is_street(str(place)) else None
 
     async def banned_by(self, forbidding: Sequence[Clause]) -> set[str]:
         """The skills that a procedure must leave out. In doubt, that is every dangerous one."""
@@ -57,7 +81,9 @@ class Chooser:
         return banned
 
     async def _route(self, text: str, call_id: str) -> Route:
-        offers = list(self.repertoire.offers)
+        offers = self._offers(text)
+        if self.noun and not self._triggered(text):
+            text = spelled_out(self._without_places(text), self.noun)
         route = await self.router.route(text, offers, self.context, call_id)
         if route.node is None and (named := self._with_codes_named(text)) != text:
             text = named
@@ -70,6 +96,25 @@ class Chooser:
             return route.model_copy(update={"rivals": rivals})
         alone = await self.router.route(text, self._skills(), self.context, f"{call_id}:skills")
         return alone if alone.node and self._goes_beyond(route.node, alone.node) else route
+
+    def _offers(self, text: str) -> list[Candidate]:
+        """A saved procedure with no description of its own is no rival of the skills in it."""
+        saved, called = self.repertoire.saved, self._triggered(text)
+        if named := [name for name in called if name in saved]:
+            return [self.repertoire.offers[name] for name in named]
+        offers = self.repertoire.offers.values()
+        return [each for each in offers if each.name not in saved or saved[each.name].description]
+
+    def _named_in(self, text: str) -> str | None:
+        """The one skill that a follow-up names by a word that no other skill's name has."""
+        return named_skill(text, self._skills(), self.noun) if self.noun else None
+
+    def _without_places(self, text: str) -> str:
+        """A long address would outweigh the few words that say what to do with it."""
+        places = [p for listed in self.repertoire.parameters.values() for p in listed if p.is_place]
+        for mention in read(places[:1], text).spans[:1]:
+            return f"{text[: mention.start]}{' '.join(places[0].words)}{text[mention.end :]}"
+        return text
 
     def _goes_beyond(self, offer: str, skill: str) -> bool:
         """Whether the offer is a procedure of which this harmless skill is a part."""
@@ -85,7 +130,7 @@ class Chooser:
         return text
 
     def _triggered(self, text: str) -> list[str]:
-        return triggered(text, list(self.router.candidates.values()))
+        return triggered(text, list(map(with_own_name, self.repertoire.offers.values())))
 
     def _led_by_verb(self, text: str) -> list[str]:
         """The offers whose name or description starts with the clause's first word."""
@@ -95,15 +140,16 @@ class Chooser:
             name
             for name, offer in self.repertoire.offers.items()
             if forms.intersection(name_words(name)[:1] + name_words(offer.description)[:1])
+            and name not in self.repertoire.saved
         ]
         return [name for name in led if name not in self.repertoire.procedures] or led
 
     def _procedure_of(self, skills: list[str]) -> str | None:
-        chains = ((name, set(self.repertoire.skills(name))) for name in self.repertoire.procedures)
+        chains = ((name, set(self.repertoire.skills(name))) for name in self.repertoire.declared)
         return next((name for name, chain in chains if skills[1:] and chain == set(skills)), None)
 
-    def _skills(self) -> list[str]:
-        return [name for name in self.repertoire.offers if name not in self.repertoire.procedures]
+    def _skills(self) -> list[Candidate]:
+        return [offer for offer in self.repertoire.offers.values() if not offer.parts]
 
 
 def _own_words(clause: str) -> str:

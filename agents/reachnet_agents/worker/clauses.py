@@ -43,6 +43,16 @@ _FORBIDDING = re.compile(
 )
 _CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假如|要是|若|除非|的话"
 _ONLY_CONDITION = re.compile(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
+_STATEMENT = re.compile(
+    r"^(?:(?:it|this|that|they|i|we|(?:the|my|our|this|that)(?: \w+){1,3}?)"
+    r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed))"
+    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$",
+    re.IGNORECASE,
+)
+_WISH = re.compile(
+    rf"{START}(?:need|want|like|should|must|to be|have to|please|request|ask|hop|look)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,11 @@ class Clause:
     @property
     def is_condition(self) -> bool:
         return bool(_ONLY_CONDITION.match(self.text))
+
+    @property
+    def is_statement(self) -> bool:
+        """It tells how things are, as "it came broken" does, and asks for nothing."""
+        return bool(_STATEMENT.search(self.text)) and not _WISH.search(self.text)
 
 
 def split(request: str, whole_phrases: Iterable[str] = ()) -> list[Clause]:

@@ -18,6 +18,7 @@ from reachnet_agents.worker.clauses import states_condition
 from reachnet_agents.worker.granted import REQUEST
 from reachnet_agents.worker.plan import Plan, Step
 from reachnet_agents.worker.procedures import bind
+from reachnet_agents.worker.recollection import Recollection
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.wording import literal
 
@@ -34,7 +35,10 @@ class Performance:
         earlier: Sequence[ActionStep],
         repertoire: Repertoire,
         interview: Interview,
+        recollection: Recollection,
     ) -> None:
+        self.recalled: JsonObject = {}
+        self._recollection = recollection
         self._plan = plan
         self._repertoire = repertoire
         self._interview = interview
@@ -88,6 +92,7 @@ class Performance:
         answers = self._answers[step.id]
         arguments = reading.values | self._given(step) | answers
         doubts = dict(reading.doubts)
+        arguments |= self._recall(step, pending, arguments, doubts)
         for parameter in self._parameters(step):
             is_absent = parameter.name not in arguments and parameter.name not in doubts
             if parameter.required and is_absent and not self._is_awaited(parameter, pending):
@@ -97,6 +102,8 @@ class Performance:
                 )
                 if len(candidates) == 1 and not is_reused:
                     arguments[parameter.name] = candidates[0]
+                elif not candidates and parameter.is_place and (place := self._place(parameter)):
+                    arguments[parameter.name] = place
                 else:
                     doubts[parameter.name] = candidates[:_MAX_CANDIDATES]
         unsettled = [
@@ -107,6 +114,41 @@ class Performance:
             key = f"{step.id}:argument:{name}"
             answers |= self._interview.argument(key, step.skill, unsettled, doubts[name])
         return arguments | answers
+
+    def _recall(
+        self,
+        step: Step,
+        pending: Sequence[Step],
+        stated: JsonObject,
+        doubts: dict[str, list[JsonValue]],
+    ) -> JsonObject:
+        """What earlier tasks say of a step whose subject nothing in this one names.
+
+        Where they leave it open, their candidates are added to `doubts`.
+        """
+        among = self._parameters(step)
+        wanted = [p for p in self._repertoire.identifiers_of(step.skill) if p in among]
+        if any(p.name in stated or p.name in doubts for p in wanted):
+            return {}
+        recalled: JsonObject = {}
+        for parameter in (p for p in wanted if p.required and not self._is_awaited(p, pending)):
+            if found := self._candidates_elsewhere(parameter, step):
+                values = found if found == [self.recalled.get(parameter.name)] else []
+            else:
+                referents = self._recollection.referents(parameter, among)
+                values = referents.values if referents.is_sure else []
+                if referents.values and not values:
+                    doubts[parameter.name] = referents.values
+            for value in values:
+                recalled |= {parameter.name: value}
+                recalled |= self._recollection.details(parameter, value, among)
+        recalled = {k: v for k, v in recalled.items() if k not in stated and k not in doubts}
+        self.recalled |= recalled
+        return recalled
+
+    def _place(self, parameter: Parameter) -> JsonValue:
+        """From a remark, as in "I moved to 5 Elm Road, so update it"."""
+        return read([parameter], self._recollection.request).values.get(parameter.name)
 
     def _parameters(self, step: Step) -> list[Parameter]:
         return [p for p in self._repertoire.parameters[step.skill] if p.name not in step.bound]

@@ -94,7 +94,7 @@ def _one_for_each_agent(wishes: Sequence[Wish], repertoire: Repertoire) -> list[
 
 def _procedure_at_start(wishes: Sequence[Wish], repertoire: Repertoire) -> str | None:
     offers = [wish.offer for wish in wishes]
-    chains = {name: repertoire.skills(name) for name in repertoire.procedures}
+    chains = {name: repertoire.skills(name) for name in repertoire.declared}
     fitting = [
         name for name, chain in chains.items() if chain[1:] and chain == offers[: len(chain)]
     ]

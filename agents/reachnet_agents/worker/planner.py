@@ -7,6 +7,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.language import HAN
 from reachnet_agents.worker.arguments.parameters import as_text
+from reachnet_agents.worker.arguments.places import continues_place
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.choosing import Chooser
@@ -31,6 +32,7 @@ class Planner:
         if len(clauses) > MAX_CLAUSES:
             raise UsageError(self.interview.wording.say("too_many_clauses", limit=MAX_CLAUSES))
         wishes, forbidden, unfit = await self._sort(clauses, request)
+        wishes = self._without_echoes(wishes)
         if not wishes and len(unfit) > 1 and not forbidden:
             # Clauses that mean nothing apart may be one request.
             offer = await self.chooser.choose(request, request, "route:whole")
@@ -58,6 +60,7 @@ class Planner:
         unfit: list[Clause] = []
         waiting: list[str] = []
         open_end: int | None = None
+        remarks = self._remarks(clauses)
         for number, clause in enumerate(clauses):
             if open_end and open_end <= clause.start and self._continues(wishes[-1], clause):
                 text = wishes[-1].text + request[open_end : clause.end]
@@ -68,7 +71,9 @@ class Planner:
                 forbidden.append(clause)
             elif clause.is_condition or (clauses[1:] and self._asks_nothing(clause)):
                 waiting.append(clause.text)
-            elif offer := await self.chooser.choose(clause.text, request, f"route:{number}"):
+            elif clause not in remarks and (
+                offer := await self.chooser.choose(clause.text, request, f"route:{number}")
+            ):
                 wishes.append(Wish(offer, ", ".join([*waiting, clause.text]), clause.is_later))
                 waiting, open_end = [], clause.end
             else:
@@ -77,6 +82,36 @@ class Planner:
             wishes[-1] = replace(wishes[-1], text=", ".join([*waiting, wishes[-1].text]))
         return wishes, forbidden, unfit
 
+    def _remarks(self, clauses: list[Clause]) -> list[Clause]:
+        """In a follow-up, any words resemble some request about the last thing.
+
+        So where one clause plainly asks for something, those that only stand beside it are not
+        routed. Where none does, the clauses are routed as one.
+        """
+        if not self.chooser.noun or not clauses[1:]:
+            return []
+        joined = _joined(clauses)
+        plain = [c for c in clauses if not c.forbids and self.chooser.names_action(c.text)]
+        asking = [c for c in plain if not c.is_statement or self.chooser.by_place(c.text)] or plain
+        if not asking and (joined or any(clause.forbids for clause in clauses)):
+            return [clause for clause in clauses if clause.is_statement]
+        return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
+
+    def _without_echoes(self, wishes: list[Wish]) -> list[Wish]:
+        """ "Refund it, I want my money back" is two clauses and one refund."""
+        kept: list[Wish] = []
+        for wish in wishes:
+            if kept and kept[-1].offer == wish.offer and not wish.is_later:
+                parameters = self.repertoire.all_parameters(wish.offer)
+                first, second = (read(parameters, each.text).spans for each in (kept[-1], wish))
+                if not (first and second) and not self.repertoire.is_agent(wish.offer):
+                    # Free text runs to the end, so the clause that has values goes last.
+                    texts = (wish.text, kept[-1].text) if first else (kept[-1].text, wish.text)
+                    kept[-1] = replace(kept[-1], text="; ".join(texts))
+                    continue
+            kept.append(wish)
+        return kept
+
     def _continues(self, wish: Wish, clause: Clause) -> bool:
         """Whether the clause gives more values for the wish, or goes on with its free text."""
         parameters = self.repertoire.all_parameters(wish.offer)
@@ -84,6 +119,9 @@ class Planner:
             return False
         if not clause.forbids and holds_only_values(parameters, clause.text):
             return True
+        places = [parameter for parameter in parameters if parameter.is_place]
+        if any(not wish.text[m.end :].strip(". ") for m in read(places, wish.text).spans):
+            return not (clause.is_joined or clause.forbids) and continues_place(clause.text)
         prose = {parameter.name for parameter in parameters if parameter.is_prose}
         length = len(wish.text.rstrip())
         is_open = any(
@@ -100,8 +138,10 @@ class Planner:
 
     def _falls_short(self, clauses: list[Clause], unfit: list[Clause], wishes: list[Wish]) -> bool:
         """A clause set off by punctuation alone is taken for a remark, and is only reported."""
-        joined = {c for pair in pairwise(clauses) if pair[1].is_joined for c in pair}
+        joined = _joined(clauses)
         asked = [clause.text for clause in unfit if clause in joined]
+        if self.chooser.noun:
+            asked = [c.text for c in unfit if c in joined and not c.is_statement]
         if not asked or not any(self.repertoire.is_dangerous(wish.offer) for wish in wishes):
             return bool(asked)
         wording = self.interview.wording
@@ -115,3 +155,7 @@ class Planner:
             phrases += map(as_text, parameter.choices)
             phrases += [alias for aliases in parameter.aliases.values() for alias in aliases]
         return [phrase for phrase in phrases if len(split(phrase)) > 1]
+
+
+def _joined(clauses: list[Clause]) -> set[Clause]:
+    return {clause for pair in pairwise(clauses) if pair[1].is_joined for clause in pair}

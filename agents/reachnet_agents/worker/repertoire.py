@@ -1,25 +1,35 @@
 """What one worker can do, and the card that says so."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 
 from a2a.types import AgentCard, AgentSkill
 
-from reachnet.a2a.cards import TRIGGER_TAG
+from reachnet.a2a.cards import ACTION_TAG, TRIGGER_TAG
+from reachnet.contracts.procedure import SavedProcedure
 from reachnet.errors import ConfigurationError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.routing.candidate import Candidate
-from reachnet.skills.agentfile import AgentFile, ProcedureStep
-from reachnet_agents.worker.arguments.parameters import Parameter, parameters_of
+from reachnet.skills.agentfile import AgentFile, Procedure, ProcedureStep
+from reachnet.text.phrases import name_words
+from reachnet_agents.worker.arguments.parameters import Parameter, identifiers_of, parameters_of
 from reachnet_agents.worker.procedures import check_procedure
 
 _MODES = ["text/plain", "text/markdown", "application/json"]
 
 
 class Repertoire:
-    def __init__(self, file: AgentFile, definitions: Iterable[NodeDefinition]) -> None:
+    def __init__(
+        self,
+        file: AgentFile,
+        definitions: Iterable[NodeDefinition],
+        saved: Sequence[SavedProcedure] = (),
+    ) -> None:
         self.agent = file.agent
-        self.procedures = file.procedures
+        self.declared = file.procedures
+        self.saved = {each.name: each for each in saved}
+        self.procedures = file.procedures | {each.name: _procedure(each) for each in saved}
+        self._file = file
         self.nodes: dict[str, NodeDefinition] = {}
         for definition in definitions:
             if definition.id in self.nodes or definition.id in self.procedures:
@@ -47,6 +57,27 @@ class Repertoire:
                 "the worker can do nothing. Add a public skill to the folder skills/ beside it."
             )
 
+    def including(self, saved: Sequence[SavedProcedure]) -> "Repertoire":
+        """With those of the saved procedures that today's skills can still run."""
+        sound = [each for each in saved if not self.problem_with(each)]
+        return Repertoire(self._file, self.nodes.values(), sound)
+
+    def problem_with(self, saved: SavedProcedure) -> str:
+        if saved.name in self.nodes or saved.name in self.declared:
+            return "a skill or a procedure of agent.toml has the same name."
+        try:
+            check_procedure(saved.name, _procedure(saved), self.nodes)
+        except ConfigurationError as error:
+            return str(error)
+        return ""
+
+    @property
+    def identifiers(self) -> list[Parameter]:
+        return [parameter for skill in self.nodes for parameter in self.identifiers_of(skill)]
+
+    def identifiers_of(self, skill: str) -> list[Parameter]:
+        return identifiers_of(self.parameters[skill], self.nodes[skill].dangerous)
+
     def steps(self, offer: str) -> list[ProcedureStep]:
         procedure = self.procedures.get(offer)
         return procedure.steps if procedure else [ProcedureStep(skill=offer)]
@@ -71,7 +102,7 @@ class Repertoire:
                 name=offer.name,
                 description=offer.description,
                 examples=offer.examples,
-                tags=["action", *(TRIGGER_TAG + trigger for trigger in offer.triggers)],
+                tags=[ACTION_TAG, *(TRIGGER_TAG + trigger for trigger in offer.triggers)],
             )
             for offer in self.offers.values()
         ]
@@ -83,3 +114,12 @@ class Repertoire:
             default_output_modes=_MODES,
             skills=skills,
         )
+
+
+def _procedure(saved: SavedProcedure) -> Procedure:
+    skills = ", ".join(step.skill for step in saved.steps)
+    return Procedure(
+        description=saved.description.strip() or f"A saved procedure: {skills}.",
+        triggers=[*dict.fromkeys([saved.name, " ".join(name_words(saved.name))]), *saved.triggers],
+        steps=[ProcedureStep(**step.model_dump()) for step in saved.steps],
+    )

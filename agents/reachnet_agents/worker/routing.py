@@ -1,5 +1,6 @@
 """Routing as a node. Its answer is pocketed, so a task that resumes takes the same route."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reachnet.contracts.base import Contract
@@ -17,11 +18,12 @@ ROUTE_NODE = "worker:route"
 class RouteRequest(Contract):
     text: str
     among: list[str]
+    saved: list[Candidate] = []
+    """Those of them that are saved procedures, as the task knows them."""
 
 
 class PocketedRouter:
     def __init__(self, runtime: Runtime, repertoire: Repertoire, picker: Picker | None) -> None:
-        self.candidates = {name: _with_own_name(offer) for name, offer in repertoire.offers.items()}
         self._executor = runtime.executor
         self._router = Router(runtime, runtime.settings.routing.rules, picker)
         self._repertoire = repertoire
@@ -37,16 +39,20 @@ class PocketedRouter:
         )
         runtime.executor.grant([self._node])
 
-    async def route(self, text: str, among: list[str], context: CallContext, call_id: str) -> Route:
-        request = RouteRequest(text=text, among=among)
+    async def route(
+        self, text: str, among: Sequence[Candidate], context: CallContext, call_id: str
+    ) -> Route:
+        saved = [offer for offer in among if offer.name not in self._repertoire.offers]
+        request = RouteRequest(text=text, among=[offer.name for offer in among], saved=saved)
         return await self._executor.invoke(self._node, request, context, call_id)
 
     async def _route(self, request: RouteRequest, call: Call) -> Route:
         statistics = self._executor.statistics
+        offers = {**self._repertoire.offers, **{offer.name: offer for offer in request.saved}}
         candidates = []
-        for name in request.among:
-            health = min(statistics[skill].success_rate for skill in self._repertoire.skills(name))
-            candidates.append(self.candidates[name].model_copy(update={"success_rate": health}))
+        for offer in (with_own_name(offers[name]) for name in request.among):
+            health = min(statistics[skill.name].success_rate for skill in offer.parts or [offer])
+            candidates.append(offer.model_copy(update={"success_rate": health}))
         # A model's tokens are charged to this call, so that a replay counts them too.
         context = replace(call.context, meter=Meter(call.context.meter.left))
         try:
@@ -55,7 +61,7 @@ class PocketedRouter:
             call.charge(context.meter.spent)
 
 
-def _with_own_name(offer: Candidate) -> Candidate:
+def with_own_name(offer: Candidate) -> Candidate:
     """Has "close the ticket" trigger close_ticket. One word alone is too common to be a trigger."""
     words = name_words(offer.name)
     if len(words) < 2:

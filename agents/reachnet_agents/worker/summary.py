@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reachnet.contracts.action import ActionResult, ActionStep
-from reachnet.contracts.base import canonical_json
+from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
+from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.wording import Wording, literal
 
 
@@ -16,6 +17,8 @@ class Outcome:
     answer: str = ""
     notes: list[str] = field(default_factory=list)
     """Markdown, on what was left out."""
+    recalled: JsonObject = field(default_factory=dict)
+    """The arguments that came from the user's earlier tasks."""
 
 
 def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> ActionStep:
@@ -42,6 +45,9 @@ def summarize(outcome: Outcome, steps: Sequence[ActionStep], wording: Wording) -
         blocks = [wording.say("done" if steps else "nothing_run")]
     if outcome.answer:
         blocks.append(wording.say("answer", answer=literal(outcome.answer)))
+    if outcome.recalled and steps:
+        values = (f"{name}={as_text(value)}" for name, value in outcome.recalled.items())
+        blocks.append(wording.say("recalled", values=wording.listing(values)))
     blocks += outcome.notes
     if steps:
         blocks.append("\n".join(_entry(n, step, wording) for n, step in enumerate(steps, 1)))

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from reachnet_cli.commands.procedures import save
 from reachnet_cli.options import Json, Out
 from reachnet_cli.terminal import show, show_json, show_table, tell
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from reachnet_cli.connection import Connection
 
 app = typer.Typer(help="Goals that were submitted.", no_args_is_help=True)
+
+app.command()(save)
 
 GoalId = Annotated[str, typer.Argument(metavar="ID")]
 

@@ -10,6 +10,7 @@ from google.protobuf.json_format import Parse
 from pydantic import BaseModel, TypeAdapter
 
 CONTRACTS_EXTENSION = "urn:reachnet:contracts:1"
+ACTION_TAG = "action"
 TRIGGER_TAG = "trigger:"
 """Starts a skill's tag that holds a phrase for the router's rules."""
 
@@ -46,6 +47,10 @@ def _schema(parts: type[BaseModel] | tuple[type[BaseModel], ...]) -> dict[str, A
     """Of one model, or an `anyOf` of several."""
     models = parts if isinstance(parts, tuple) else (parts,)
     return TypeAdapter(reduce(or_, models)).json_schema()
+
+
+def is_worker(card: AgentCard) -> bool:
+    return is_ours(card) and any(ACTION_TAG in skill.tags for skill in card.skills)
 
 
 def is_ours(card: AgentCard) -> bool:

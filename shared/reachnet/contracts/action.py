@@ -44,7 +44,7 @@ class ActionRequest(Contract):
     """JSON text, so that numbers stay exact."""
     earlier: list[ActionStep] = []
     """Steps that other agents ran for the same goal, whose results may fill arguments."""
-    scenes: list[Scene] = []
+    recalled: list[Scene] = []
     """The user's earlier tasks, newest first, which say what "it" means."""
 
 

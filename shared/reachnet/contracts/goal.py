@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from reachnet.contracts.action import ActionStep
+from reachnet.contracts.action import ActionStep, Scene
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Usage
@@ -44,6 +44,8 @@ class Step(Contract):
     usd: float = 0.0
     actions: list[ActionStep] = []
     """The skills that a worker ran."""
+    scene: Scene | None = None
+    """What the user named to that worker, for follow-ups."""
 
 
 class GoalResult(Contract):

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from pydantic import Field
 
+from reachnet.contracts import action
 from reachnet.contracts.base import Contract
 from reachnet.contracts.intent import Form, Size
 
@@ -29,6 +30,8 @@ class Act(Contract):
 class Scene(Contract):
     request: str
     acts: list[Act] = []
+    learned: list[action.Scene] = []
+    """What the user named to each worker."""
     compacted: int = 0
     """How many old scenes this one stands for."""
 

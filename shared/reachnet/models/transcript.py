@@ -1,6 +1,7 @@
 """What has happened in a pursuit, and the bounded view of it that the model gets each turn."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import JsonValue
@@ -12,6 +13,7 @@ from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.digest import digest
 from reachnet.nodes.result import NodeResult
 
+_LINE_CHARACTERS = 160
 _SAID_BY_THE_LINES = frozenset({"title", "type", "properties", "required"})
 
 
@@ -33,12 +35,33 @@ class Transcript:
         for number, (question, answer) in enumerate(self.exchanges, start=1):
             texts[f"question {number}"] = question
             texts[f"answer {number} from the caller"] = answer
-        for result in self.results[max(len(self.results) - window, 0) :]:
+        older = max(len(self.results) - window, 0)
+        if older:
+            texts["summary of earlier calls"] = _compacted(self.results[:older], digest_characters)
+        for result in self.results[older:]:
             texts[f"made {result.call.id}"] = describe(result.call)
             texts[f"result {result.call.id}"] = digest(result, digest_characters)
         if self.refusals:
             texts["calls not run"] = "\n".join(self.refusals)
         return Prompt(instructions("reachnet.models", "planning"), texts, shows_form=True)
+
+
+def _compacted(results: Sequence[NodeResult], characters: int) -> str:
+    """A count of all, then a line for as many of the latest as fit."""
+
+    def state(result: NodeResult) -> str:
+        return result.failure.code if result.failure else "completed"
+
+    counts = Counter(f"{result.call.node} {state(result)}" for result in results)
+    total = ", ".join(f"{kind}: {count}" for kind, count in counts.items())[:characters]
+    lines: list[str] = []
+    left = characters - len(total)
+    for result in reversed(results):
+        line = f"{result.call.id}: {describe(result.call)[:_LINE_CHARACTERS]}: {state(result)}"
+        if (left := left - len(line) - 1) < 0:
+            break
+        lines.append(line)
+    return "\n".join([total, *reversed(lines)])
 
 
 def _describe_node(node: NodeDefinition) -> str:

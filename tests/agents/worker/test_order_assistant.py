@@ -131,7 +131,7 @@ async def test_a_procedure_is_no_rival_of_the_lookup_that_it_starts_with(
     stated = {"order_status": 3.0, "check_and_notify": 2.8, "notify_user": -2.0}
     monkeypatch.setattr(
         "reachnet.routing.router._classify",
-        lambda _, candidates: [Score(each, stated[each.name]) for each in candidates],
+        lambda _, candidates: [Score(each, stated.get(each.name, -9)) for each in candidates],
     )
     task = await ask(start(example), f"How are orders {ORDER} and {OTHER} doing in east china?")
     assert task.nodes == ["order_status", "order_status"]
@@ -232,8 +232,8 @@ async def test_a_data_part_names_a_skill_and_brings_earlier_results(start, examp
     ("content", "message"),
     [
         (Content(""), "order_status"),
-        (Content(f"Change the order status of {ORDER}"), "fits the request"),
-        (Content(f"修改 {ORDER} 的订单状态"), "没有适合"),
+        (Content(f"Cancel the order status of {ORDER}"), "fits the request"),
+        (Content(f"取消 {ORDER} 的订单状态"), "没有适合"),
         (Content("x" * 9000), "8,000 characters"),
         (Content.of(ActionRequest(skill="refund")), "No skill is named"),
         (Content.of(ActionRequest(skill="order_status", arguments="[")), "JSON object"),

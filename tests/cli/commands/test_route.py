@@ -71,7 +71,7 @@ def test_the_folder_defaults_as_it_does_for_reach_skills(reach, no_encoders):
 
 
 def test_what_the_example_cannot_do_fits_nothing(reach, tmp_path, no_encoders):
-    (tmp_path / "batch.txt").write_text("Cancel order ORD-2024-8899\n退款订单 ORD-2024-8899\n")
+    (tmp_path / "batch.txt").write_text("Cancel order ORD-2024-8899\n取消订单 ORD-2024-8899\n")
     skills = EXAMPLES / "order-assistant" / "skills"
     finished = reach("route", "--batch", "batch.txt", "--skills", skills, "--json")
     assert [(line["node"], line["by"]) for line in finished.lines] == [(None, "rule")] * 2

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from reachnet.text.phrases import END, START, any_phrase, blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
 from reachnet_agents.worker.arguments.parameters import Parameter
+from reachnet_agents.worker.arguments.places import place_in
 
 _SAYING = (
     rf":(?!//|(?<=\d:)\d)|{START}(?:saying|that says|to say|that(?= \w+ \w)){END}:?|说(?!明):?"
@@ -14,7 +15,7 @@ _ABOUT = rf"{START}(?:about|regarding|because|mentioning|containing|matching){EN
 _SEEKING = rf"{START}(?:for|on){END}|搜索|查找"
 _PREPOSITION = (
     rf"(?<!want )(?<!need )(?<!like )(?<!have )(?<!how ){START}(?:to|in|for|at|from|of)"
-    r"(?= (?!(?:the|an?|my|our|this|that) ))|给"
+    r"(?= (?!(?:the|an?|my|our|this|that) ))|[改换设][成为]|给(?!我)"
 )
 _AFTER_A_NAME = re.compile(
     rf"[,;?!。]| (?:with|in|on|at|for|to|from|please|today|tomorrow|now|right now|this|next){END}"
@@ -33,6 +34,9 @@ def free_text(
     """Values for `wanted`. They may swallow unlabelled mentions, but end at a labelled one."""
     plain = half_width(text)
     firm = [m for m in taken if m.certainty >= Certainty.LABELLED or _stands_apart(m, plain)]
+    found = [mention for p in wanted if p.is_place for mention in _place(p, text, taken)]
+    wanted, taken = [p for p in wanted if not p.is_place], [*taken, *found]
+    firm += found
     leads = {p.name: lead for p in wanted if (lead := _label_in(p, among, plain, firm))}
     for kind in (True, False):
         rest = [p for p in wanted if p.is_prose == kind and p.name not in leads]
@@ -43,7 +47,6 @@ def free_text(
             masked = masked[: min((start for start, _ in leads.values()), default=len(masked))]
             if lead := _unlabelled_lead(rest[0], masked):
                 leads[rest[0].name] = lead
-    found = []
     for parameter in (parameter for parameter in wanted if parameter.name in leads):
         stops = [m.start for m in (firm if parameter.is_prose else taken)]
         stops += [start for start, _ in leads.values()]
@@ -51,6 +54,16 @@ def free_text(
         end = min((stop for stop in stops if stop >= start), default=len(text))
         found += _mention(parameter, among, text, start, end)
     return found
+
+
+def _place(parameter: Parameter, text: str, taken: Sequence[Mention]) -> list[Mention]:
+    # The "East" of "5 East Road" and its house number belong to the address.
+    codes = [m for m in taken if m.certainty > Certainty.BARE and re.search(r"\d", str(m.value))]
+    span = place_in(blanked(half_width(text), [(m.start, m.end) for m in codes], _TAKEN))
+    if not span:
+        return []
+    value = parameter.accepted(text[span[0] : span[1]])
+    return [Mention(parameter.name, *span, value, Certainty.QUOTED)]
 
 
 def _stands_apart(mention: Mention, text: str) -> bool:

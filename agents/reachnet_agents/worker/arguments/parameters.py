@@ -1,6 +1,7 @@
 """A skill's parameters, as the readers of text need them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,13 +13,14 @@ from reachnet.errors import ConfigurationError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.schema import Schema
 from reachnet.text.phrases import name_words
+from reachnet.text.references import CODE_WORDS
 
 Kind = Literal["choice", "pattern", "email", "date", "uri", "number", "boolean", "json", "text"]
 
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
 _ORDINARY_WORDS = ("the", "check", "Please", "customer", "Customer", "two words")
-_CODE_NAMES = frozenset({"id", "ids", "number", "no", "code", "sku", "key", "ref", "reference"})
+_NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
 _PROSE_NAMES = (
     _SEARCH_NAMES
@@ -66,7 +68,7 @@ class Parameter:
 
     @property
     def is_code(self) -> bool:
-        return not _CODE_NAMES.isdisjoint(self.words[-1:])
+        return not CODE_WORDS.isdisjoint(self.words[-1:])
 
     @property
     def is_search(self) -> bool:
@@ -76,6 +78,11 @@ class Parameter:
     def is_prose(self) -> bool:
         """Whether it takes a phrase or more, and not a name."""
         return self.kind == "text" and not _PROSE_NAMES.isdisjoint(self.words[-1:])
+
+    @property
+    def is_place(self) -> bool:
+        is_address = self.words[-1:] in (["address"], ["地址"])
+        return self.kind == "text" and is_address and _NOT_POSTAL.isdisjoint(self.words)
 
     @property
     def description(self) -> str:
@@ -124,6 +131,17 @@ class Parameter:
 
 def as_text(value: JsonValue) -> str:
     return value if isinstance(value, str) else canonical_json(value)
+
+
+def identifiers_of(parameters: Sequence[Parameter], is_dangerous: bool) -> list[Parameter]:
+    """Those that say which thing a call is about, as opposed to what it should become."""
+    single = [p for p in parameters if not p.is_list and p.kind != "choice"]
+    codes = [p for p in single if p.is_code or p.kind in ("pattern", "email")]
+    names = [p for p in single if p.required and p.kind == "text"]
+    names = [p for p in names if not (p.is_prose or p.is_place)]
+    if is_dangerous:
+        return ([p for p in codes if p.required and p.is_code] or codes or names)[:1]
+    return codes or names
 
 
 def parameters_of(definition: NodeDefinition) -> list[Parameter]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
+from a2a.types import AgentCard
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -68,13 +69,23 @@ def build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     async def caller(request: Request) -> object:
         return request.auth
 
-    card = served_card(agent.card, url, agent.accepts, agent.returns)
-    if signing_key := agent.runtime.settings.registry.signing_key:
-        card = sign_card(card, signing_key)
+    def served() -> AgentCard:
+        card = served_card(agent.card, url, agent.accepts, agent.returns)
+        signing_key = agent.runtime.settings.registry.signing_key
+        return sign_card(card, signing_key) if signing_key else card
+
+    source, card = agent.card, served()
+
+    async def current(_: AgentCard) -> AgentCard:
+        nonlocal source, card
+        if agent.card is not source:  # A worker has saved or forgotten a procedure.
+            source, card = agent.card, served()
+        return card
+
     handler = Handler(lifecycle)
     routes = [
         *guarded(create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True), "submit"),
-        *(route for path in CARD_PATHS for route in create_agent_card_routes(card, card_url=path)),
+        *(route for path in CARD_PATHS for route in create_agent_card_routes(card, current, path)),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
         guarded_route("GET", "/caller", ANY_SCOPE, caller),

@@ -1,0 +1,94 @@
+"""Words by which a request points back at something that an earlier one named."""
+
+import re
+
+from reachnet.text.phrases import END, QUOTED, START, half_width, name_words, phrase
+
+CODE_WORDS = frozenset({"id", "ids", "number", "no", "code", "sku", "key", "ref", "reference"})
+
+_PRONOUN = re.compile(
+    rf"{START}(?:(?P<own>its)|it(?!['’]s)|(?:this|that|the same) one"
+    rf"|(?:this|that|them|those)(?=\s*(?:$|[,.?!]|please|for|to|as|now))){END}"
+    r"|(?<!其)[它他]们?|(?:这|那|该|此)一?[笔张份]?单(?:子)?|[这那]个(?=\s*(?:$|[,.?!。也吧的给]))",
+    re.IGNORECASE,
+)
+_POINTING = re.compile(
+    rf"{START}(?:this|that|same|it|its){END}|[这那该此它]|刚才|刚刚|上面|同一", re.IGNORECASE
+)
+_ELSEWHERE = (
+    r"an?|another|other|different|new|next|some|any|every|each|all|first|second|previous|earlier"
+)
+_ELSEWHERE_IN_CHINESE = re.compile(
+    r"(?:另外?一?|别的|其[他它]的?|第[一二]|[上前下]一|所有的?)[个笔张份条的]?[^\s,.。]{0,2}[单票]"
+    r"|另外?一[个笔张份条]\s*(?:$|[,.?。也呢退])"
+)
+_FOR_DOCUMENTS = re.compile(
+    rf"{START}(?:(?:an?|the) (?:\w+ )?(?:report|brief(?:ing)?|summary|overview)|report on"
+    rf"|summari[sz]e|polic(?:y|ies)|explain|compare|handbook|documents){END}"
+    r"|报告|简报|总结|政策|介绍|对比|规定|规则|流程|手册|文档",
+    re.IGNORECASE,
+)
+_GENERAL_QUESTION = re.compile(
+    rf"^\W*(?:what|how|why|when|who|which|does|do (?:we|you|i)){END}|如何|怎[么样]|什么|多久|多少",
+    re.IGNORECASE,
+)
+_MAX_FOLLOW_UP_CHARACTERS = 400
+_CODE = re.compile(
+    rf"{START}(?<![@.])(?:[A-Za-z]{{1,10}}(?:[-_]\d+|\d{{3,}})(?:[-_][A-Za-z0-9]+)*){END}(?!@)"
+)
+
+
+def refers_back(text: str) -> bool:
+    return bool(_POINTING.search(_own(text)))
+
+
+def may_follow_up(text: str) -> bool:
+    """Whether it can be about the last thing: it names no other, and asks for no report."""
+    own = _own(text)
+    if codes_in(text) or _FOR_DOCUMENTS.search(own) or len(own) > _MAX_FOLLOW_UP_CHARACTERS:
+        return False
+    return refers_back(text) or not _GENERAL_QUESTION.search(own)
+
+
+def points_elsewhere(text: str, noun: str) -> bool:
+    """Whether it speaks of "an order" or "the other one", which the last one is not."""
+    thing = rf"{phrase(noun)}|{phrase(noun + 's')}"
+    pattern = (
+        rf"{START}(?:(?:{_ELSEWHERE}) (?:{thing})(?! (?:refund|update|status|address))"
+        rf"|(?:another|other|different|first|second|previous|earlier) one{END})"
+    )
+    own = _own(text)
+    return bool(re.search(pattern, own, re.IGNORECASE) or _ELSEWHERE_IN_CHINESE.search(own))
+
+
+def spelled_out(text: str, noun: str) -> str:
+    """With "it" as "the order", since a classifier makes nothing of a pronoun."""
+
+    def named(found: re.Match[str]) -> str:
+        if not found[0].isascii():
+            return f" {noun} "
+        return f"the {noun}'s" if found["own"] else f"the {noun}"
+
+    spelled = _PRONOUN.sub(named, half_width(text))
+    return spelled if noun in spelled.casefold() else f"{spelled} ({noun})"
+
+
+def noun_of(parameter: str) -> str:
+    """What a parameter identifies: "order" for `order_id`, and nothing for `id`."""
+    words = name_words(parameter)
+    return " ".join(words[:-1] if CODE_WORDS.intersection(words[-1:]) else words)
+
+
+def codes_in(text: str) -> list[str]:
+    """Words such as ORD-2024-0815 and INV20931."""
+    return _CODE.findall(half_width(text))
+
+
+def are_alike(code: str, other: str) -> bool:
+    """Whether two codes start with the same letters, and so name the same kind of thing."""
+    first, second = (re.split(r"[\W\d_]", each.casefold())[0] for each in (code, other))
+    return bool(first) and first == second
+
+
+def _own(text: str) -> str:
+    return QUOTED.sub(" ", half_width(text))
