@@ -42,7 +42,7 @@ class Stationery:
         """In twentieths of a point."""
         for page in self.document.sections:
             if page.page_width and page.left_margin and page.right_margin:
-                return Emu(page.page_width - page.left_margin - page.right_margin).twips
+                return int(Emu(page.page_width - page.left_margin - page.right_margin).twips)
         return _A4_TEXT_WIDTH
 
     def style_id(self, name: str) -> str:
