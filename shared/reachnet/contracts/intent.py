@@ -49,6 +49,7 @@ class Form(Contract):
     language: Language | None = None
     as_list: bool | None = None
     formats: list[FormatName] | None = None
+    added_formats: list[FormatName] = []
     unwanted_formats: list[FormatName] = []
     sections: list[str] | None = None
     unwanted_sections: list[str] = []

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from reachnet.contracts.intent import Constraints
+from reachnet.contracts.intent import Constraints, Form, Length
 from reachnet.text.comparison import compared_in, names_in
+from reachnet.text.delivery import ABOUT_A_FORMAT, AS_FORMAT, AS_PROSE, IN_FULL, formats_in
 from reachnet.text.language import Language, language_of
 from reachnet.text.lengths import BRIEF, BRIEF_SENTENCES, LENGTH, Limits, limits_of
 
@@ -94,10 +95,21 @@ _TIDYING = (
 
 def read_form(goal: str) -> tuple[str, Constraints]:
     """The goal less its words of form, and what those words ask. Words of comparison stay."""
+    return _read(goal)[:2]
+
+
+def stated_form(goal: str) -> Form:
+    """Only what the goal says outright, which no remembered rule may change."""
+    return _read(goal)[2]
+
+
+def _read(goal: str) -> tuple[str, Constraints, Form]:
     if len(goal) > LONGEST_GOAL:
         half = LONGEST_GOAL // 2 - 1
-        return goal, read_form(f"{goal[:half]} {goal[-half:]}")[1]
+        return goal, *_read(f"{goal[:half]} {goal[-half:]}")[1:]
     text = _Goal(goal)
+    formats = text.take(AS_FORMAT, also=_follows_a_comma, unless=ABOUT_A_FORMAT)
+    as_prose = bool(text.take(AS_PROSE))
     languages = text.take(_LANGUAGE)
     lengths = text.take(LENGTH, also=_ends_a_call_for_an_account)
     is_brief, as_list = bool(text.take(BRIEF)), bool(text.take(_AS_LIST))
@@ -108,7 +120,7 @@ def read_form(goal: str) -> tuple[str, Constraints]:
     compare = compared_in(subject)
     if is_brief and not lengths:
         limits = Limits(sentences=max(BRIEF_SENTENCES, 2 * len(sections or compare)))
-    return subject, Constraints(
+    constraints = Constraints(
         language=_language_named(languages[-1]) if languages else language_of(goal),
         max_sentences=limits.sentences,
         max_words=limits.words,
@@ -117,6 +129,15 @@ def read_form(goal: str) -> tuple[str, Constraints]:
         forbidden_terms=forbidden,
         as_list=as_list or limits.as_list,
     )
+    length = Length(max_sentences=limits.sentences, max_words=limits.words)
+    stated = Form(
+        length=length if lengths or is_brief or IN_FULL.search(subject) else None,
+        language=constraints.language if languages else None,
+        as_list=constraints.as_list or (False if as_prose else None),
+        formats=formats_in(" ".join(match[0] for match in formats)) or None,
+        sections=sections or None,
+    )
+    return subject, constraints, stated
 
 
 class _Goal:
@@ -127,9 +148,13 @@ class _Goal:
         self._text = " ".join(goal.replace(_CUT, " ").split())
 
     def take(
-        self, phrase: re.Pattern[str], also: Callable[[re.Match[str]], bool] | None = None
+        self,
+        phrase: re.Pattern[str],
+        also: Callable[[re.Match[str]], bool] | None = None,
+        unless: re.Pattern[str] | None = None,
     ) -> list[re.Match[str]]:
-        matches = phrase.finditer(self._text)
+        found = phrase.finditer(self._text)
+        matches = (m for m in found if not (unless and unless.search(_sentence_before(m))))
         taken = [match for match in matches if _instructs(match) or (also and also(match))]
         for match in reversed(taken):
             self._cut(*match.span())
@@ -175,6 +200,12 @@ def _ends_a_call_for_an_account(match: re.Match[str]) -> bool:
     is_last = not match.string[match.end() :].strip(f"?. {_CUT}")
     wants_account = _WANTS_ACCOUNT.match(_sentence_before(match) + match.string[match.end() :])
     return bool(is_last and wants_account and match[0].lower().startswith("in "))
+
+
+def _follows_a_comma(match: re.Match[str]) -> bool:
+    """As in "How much leave do I get, as a PDF?"."""
+    is_last = not match.string[match.end() :].strip(f"?？ {_CUT}")
+    return is_last and match.string[: match.start()].rstrip().endswith((",", "，"))
 
 
 def _sentence_before(match: re.Match[str]) -> str:

@@ -1,0 +1,115 @@
+"""What one clause wants of a report's length, format, language and layout."""
+
+import re
+from collections.abc import Iterator
+
+from reachnet.contracts.intent import Form, FormatName, Length
+from reachnet.memory import cues
+from reachnet.text.delivery import formats_in
+from reachnet.text.lengths import LENGTH, limits_of
+
+SHORTER = Length(share=0.5)
+UNLIMITED = Length()
+
+_NAMES = (cues.FORMAT_NAME, cues.LANGUAGE_NAME, cues.LIST_NAME, cues.PROSE_NAME)
+
+
+def forms_in(clause: str) -> list[Form]:
+    """One for each aspect that the clause speaks of."""
+    clause, stated = _without_limits(cues.NOT_A_NEGATION.sub(" ", clause))
+    forms = stated or list(_relative_length(clause))
+    forms += _formats(clause)
+    for name, is_wanted in _mentions(cues.LANGUAGE_NAME, clause):
+        is_english = name.lower().startswith(("en", "英"))
+        forms.append(Form(language="en" if is_english == is_wanted else "zh"))
+    forms += [Form(as_list=is_wanted) for _, is_wanted in _mentions(cues.LIST_NAME, clause)]
+    forms += [Form(as_list=not is_wanted) for _, is_wanted in _mentions(cues.PROSE_NAME, clause)]
+    return forms
+
+
+def without_cues(clause: str) -> str:
+    clause = _without_limits(clause)[0]
+    for cue in (*_NAMES, cues.NO_LIMIT, cues.SHORT, cues.LONG, cues.ALSO, cues.NEGATOR):
+        clause = cue.sub(" ", clause)
+    return clause
+
+
+def _without_limits(clause: str) -> tuple[str, list[Form]]:
+    # After a comma, a bare "three sentences" is a limit too.
+    text = ", " + cues.AT_MOST.sub("at most", clause).strip()
+    text = re.sub(r"(?i)\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sent|bull))", ", ", text)
+    if not (lengths := list(LENGTH.finditer(text))):
+        return clause, [Form(length=UNLIMITED)] if cues.AT_LEAST.search(clause) else []
+    rest = LENGTH.sub(" ", text)
+    if cues.AT_LEAST.search(text):
+        return rest, [Form(length=UNLIMITED)]
+    if re.search(r"(?i)\b(?:is|was|are) (?:\w+ )?too\b|太", text[lengths[-1].end() :]):
+        return re.sub(r"(?i)(?<=too )(?:much|many)|(?<=太)多", "long", rest), []
+    limits = limits_of(lengths)
+    length = Form(length=Length(max_sentences=limits.sentences, max_words=limits.words))
+    return rest, [length, Form(as_list=True)] if limits.as_list else [length]
+
+
+def _relative_length(clause: str) -> Iterator[Form]:
+    if cues.NO_LIMIT.search(clause):
+        yield Form(length=UNLIMITED)
+        return
+    found = [(cue.search(clause), cue is cues.SHORT) for cue in (cues.SHORT, cues.LONG)]
+    for match, is_short in sorted(found, key=lambda pair: pair[0].start() if pair[0] else 0):
+        if match and (more := _wants_more_of(match, is_short)) is not None:
+            yield Form(length=SHORTER if more == is_short else UNLIMITED)
+            return
+
+
+def _wants_more_of(quality: re.Match[str], is_short: bool) -> bool | None:
+    """Whether the speaker wants more of shortness or of length. None if they only remark on it."""
+    clause, before = quality.string, quality.string[: quality.start()]
+    is_negated = bool(cues.NEGATOR.search(before))
+    is_described = _only_describes(clause)
+    if cues.ENOUGH.search(clause):
+        return True
+    if is_negated:
+        return None if is_described and not cues.ASKS_WHY.search(clause) else False
+    if cues.PEJORATIVE.search(quality[0]) or re.match(r"(?i)less|fewer", quality[0]):
+        return False
+    if excess := cues.EXCESS.search(before):
+        is_plain = not re.search(r"(?i)er$|en$", quality[0])
+        is_firm = re.match(r"(?i)too|over|exce|less|fewer|太|过|冗|偏|有", excess[0])
+        if is_firm or (is_plain and (is_described or quality[0].lower() in ("long", "长"))):
+            return False
+    if is_described or re.search(r"(?i)\b(?:nice|love|thanks)\b|很|挺|谢", before):
+        return False if quality[0].lower() in ("long", "长") else None
+    # "The details are wrong" asks for neither more nor less of them.
+    is_subject = re.search(r"(?i)\b(?:the|some|these) $", before) and "detail" in quality[0]
+    return None if is_subject or cues.FAULTED.search(clause[quality.end() :]) else True
+
+
+def _formats(clause: str) -> Iterator[Form]:
+    named: dict[bool, list[FormatName]] = {True: [], False: []}
+    for name, is_wanted in _mentions(cues.FORMAT_NAME, clause):
+        named[is_wanted] += formats_in(name) or ["docx"]
+    wanted, unwanted = (list(dict.fromkeys(named[key])) for key in (True, False))
+    if unwanted:
+        yield Form(unwanted_formats=unwanted)
+    if wanted:
+        yield Form(added_formats=wanted) if cues.ALSO.search(clause) else Form(formats=wanted)
+
+
+def _mentions(name: re.Pattern[str], clause: str) -> Iterator[tuple[str, bool]]:
+    """Each mention that takes a side, and whether it is for the thing or against it."""
+    for match in name.finditer(clause):
+        before, after = clause[: match.start()], clause[match.end() :]
+        # In "不要 PDF 改用 Word", the negation ends where the replacement begins.
+        before = re.split(r"(?i)(?<=\w\w)\s?(?:[改换][用成为]|而是|只要)|\bjust\b", before)[-1]
+        is_negated = bool(cues.NEGATOR.search(before) or cues.NEGATOR.match(match[0]))
+        if cues.INSTEAD_OF.search(before) or cues.FAULTED.search(after):
+            yield match[0], False
+        elif not _only_describes(before + match[0]) or cues.WANTS.search(after):
+            yield match[0], not is_negated
+        elif is_negated or cues.ASKS_WHY.search(before):
+            # "It isn't in Word" and "Why is it a PDF?" both complain.
+            yield match[0], is_negated
+
+
+def _only_describes(text: str) -> bool:
+    return bool(cues.DESCRIBES.search(text)) and not cues.WANTS.search(text)

@@ -1,0 +1,131 @@
+"""Feedback on a goal as a footprint, and the rules that follow from a footprint's facts."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from reachnet.contracts.goal import GoalResult
+from reachnet.contracts.intent import Form, Length, Size
+from reachnet.contracts.memory import Footprint, Memory, Preference, Sentiment
+from reachnet.memory import cues
+from reachnet.memory.forms import combine
+from reachnet.memory.scenes import LONGEST_REQUEST, agents_of
+from reachnet.memory.wishes import Wish, read_remark, says_nothing
+from reachnet.text.language import Language
+from reachnet.text.phrasebook import Phrasebook, spoken_language
+from reachnet.text.wording import count_words
+
+PHRASES = Phrasebook("reachnet.memory")
+
+_STANDING, _PLAIN, _HEDGED = 0.95, 0.8, 0.5
+_LEAST_SHARE = 0.1
+# One short answer that was still too long must not cut every later briefing to a line.
+_LEAST_CAP = 3
+_FORMAT_LABELS = {"md": "Markdown", "html": "HTML", "docx": "Word (docx)", "pdf": "PDF"}
+_THE_REPORT = re.compile(r"(?i)\b(?:report|answer|summary|one)s?\b|报告|回答")
+
+
+def footprint_of(result: GoalResult, files: Sequence[str], feedback: str) -> Memory | None:
+    """None for small talk. Of the report it keeps the measures, and none of the words."""
+    language, size = spoken_language(feedback), size_of(result)
+    remark = read_remark(feedback)
+    pleasantries = cues.GREETING, cues.POSITIVE, _THE_REPORT
+    sentiment = _sentiment(feedback)
+    is_idle = says_nothing(remark.rest, *pleasantries) or sentiment == "positive"
+    if not remark.wishes and is_idle and sentiment != "negative":
+        return None
+    rules = derive(feedback, size)
+    asked = result.intent.goal if result.intent else result.goal
+    footprint = Footprint(
+        scenario=" ".join(asked.split())[:LONGEST_REQUEST],
+        action=_action(result, files, size, language),
+        size=size,
+        feedback=feedback,
+        sentiment=sentiment,
+        rules=rules,
+    )
+    return Memory(
+        tier="long_term",
+        text=" | ".join([*(rule.text for rule in rules), feedback, footprint.scenario]),
+        agents=agents_of(result),
+        goal=result.id,
+        confidence=max((rule.confidence for rule in rules), default=0),
+        status="active" if rules else "pending",
+        footprint=footprint,
+    )
+
+
+def derive(feedback: str, size: Size) -> list[Preference]:
+    """The standing rules in feedback on a report of this size."""
+    language = spoken_language(feedback)
+    wishes = [wish for wish in read_remark(feedback).wishes if wish.scope != "one_off"]
+    rules = []
+    for wish in without_repeats(wishes):
+        form = _measured(wish.form, size)
+        text = PHRASES.say(language, "and").join(_described(form, language))
+        if wish.topic:
+            text = PHRASES.say(language, "on_topic", topic=wish.topic, rule=text)
+        confidence = _HEDGED if wish.is_hedged else _STANDING if wish.scope else _PLAIN
+        rules.append(Preference(text=text, form=form, confidence=confidence, topic=wish.topic))
+    return rules
+
+
+def without_repeats(wishes: Sequence[Wish]) -> list[Wish]:
+    """Less those that a later one overrides. "100 words at most, it's too long" keeps its 100."""
+    ordered = sorted(wishes, key=lambda wish: not (wish.form.length and wish.form.length.share < 1))
+    return [
+        wish
+        for place, wish in enumerate(ordered, 1)
+        if not any(
+            later.topic == wish.topic
+            and later.is_hedged <= wish.is_hedged
+            and combine(wish.form, later.form) == later.form
+            for later in ordered[place:]
+        )
+    ]
+
+
+def size_of(result: GoalResult) -> Size:
+    sentences = result.report.sentences if result.report else []
+    return Size(
+        sentences=len(sentences),
+        words=sum(count_words(sentence.text) for sentence in sentences),
+        share=result.intent.constraints.share if result.intent else 1,
+    )
+
+
+def _measured(form: Form, size: Size) -> Form:
+    """Shorter than the same goal would be otherwise, and than the report that was too long."""
+    if not form.length or form.length.share == 1:
+        return form
+    cap = max(size.sentences * 2 // 3, _LEAST_CAP) if size.sentences else None
+    share = max(form.length.share * size.share, _LEAST_SHARE)
+    return Form(length=Length(max_sentences=cap, share=share))
+
+
+def _sentiment(feedback: str) -> Sentiment:
+    if cues.NEGATIVE.search(cues.NOT_A_COMPLAINT.sub(" ", feedback)):
+        return "negative"
+    asks_more = read_remark(feedback).wishes or cues.CONTRAST.search(feedback)
+    return "positive" if cues.POSITIVE.search(feedback) and not asks_more else "neutral"
+
+
+def _action(result: GoalResult, files: Sequence[str], size: Size, language: Language) -> str:
+    done = [f"{step.agent}: {action.node}" for step in result.steps for action in step.actions]
+    if size.sentences:
+        measures = {"sentences": size.sentences, "words": size.words, "files": ", ".join(files)}
+        done.append(PHRASES.say(language, "published", **measures))
+    return "; ".join(done) or PHRASES.say(language, "ended", state=result.state)
+
+
+def _described(form: Form, language: Language) -> Iterator[str]:
+    stated = form.model_dump(exclude_defaults=True)
+    if form.length:
+        limits = stated.pop("length", {})
+        yield from (PHRASES.say(language, key, value=value) for key, value in limits.items())
+        yield from [] if limits else [PHRASES.say(language, "unlimited")]
+    for aspect, value in stated.items():
+        if isinstance(value, list):
+            labels = _FORMAT_LABELS if aspect.endswith("formats") else {}
+            yield PHRASES.say(language, aspect, names=", ".join(labels.get(n, n) for n in value))
+        else:
+            yield PHRASES.say(language, f"{aspect}_{value}".lower())
