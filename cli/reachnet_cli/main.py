@@ -14,6 +14,7 @@ from reachnet_cli.commands import (
     goals,
     init,
     mcp,
+    memory,
     procedures,
     route,
     run,
@@ -48,6 +49,7 @@ for command in (
 app.add_typer(agents.app, name="agents")
 app.add_typer(goals.app, name="goals")
 app.add_typer(approvals.app, name="approvals")
+app.add_typer(memory.app, name="memory")
 app.add_typer(skills.app, name="skills")
 app.add_typer(procedures.app, name="procedures")
 app.add_typer(token.app, name="token")

@@ -65,6 +65,8 @@ def _tell_remarks(result: GoalResult) -> None:
         tell(f"No evidence for: {gap}")
     for notice in result.notices:
         tell(f"Notice: {notice}")
+    if result.memories:
+        tell(f"Memories applied: {', '.join(result.memories)}. See `reach memory show ID`.")
 
 
 def tell_event(event: Event) -> None:

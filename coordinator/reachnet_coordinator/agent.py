@@ -10,13 +10,14 @@ from reachnet.a2a.cards import built_in_card, served_card
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
 from reachnet.contracts.goal import GoalRequest, GoalResult, Step
-from reachnet.errors import InputRequired, UsageError
+from reachnet.errors import InputRequired
 from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
-from reachnet.standards.catalog import standards_of
 from reachnet_coordinator.approvals.desk import ApprovalDesk
+from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
-from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.memory.routes import MemoryRoutes
+from reachnet_coordinator.memory.service import Memories
 from reachnet_coordinator.planner import Planner
 from reachnet_coordinator.registry import KnownAgent, Registry
 from reachnet_coordinator.registry.folder import read_folder
@@ -43,13 +44,16 @@ class Coordinator(Agent):
         self._cards = runtime.settings.registry.cards
         self._dispatcher = Dispatcher(runtime, self._registry, client)
         self._desk = ApprovalDesk(runtime, itself, self._registry, self._dispatcher, client)
-        planner = Planner(runtime, self._registry, self._dispatcher)
+        self._memories = Memories(runtime)
+        self._conversations = Conversations(runtime)
+        planner = Planner(runtime, self._registry, self._dispatcher, self._memories)
         self._workflows = Workflows(runtime, DurableSteps(planner, self._dispatcher))
 
     def routes(self) -> Sequence[BaseRoute]:
         return [
             *AgentRoutes(self._registry, self._registrar, self._client, self._cards).all(),
             *collection_routes(self.runtime.collections),
+            *MemoryRoutes(self._memories).all(),
             *approval_routes(self._desk),
             *TokenRoutes(self.runtime).all(),
         ]
@@ -60,27 +64,31 @@ class Coordinator(Agent):
         self._workflows.launch()
         self._refreshing = asyncio.create_task(self._registrar.keep_current())
         self._watching = asyncio.create_task(self._desk.keep_watch())
+        self._sweeping = asyncio.create_task(self._memories.traces.keep_sweeping())
 
     async def stop(self) -> None:
         # Workflows and their connections are left to end with the process. Closing them would
         # record a failure for each step in flight, where a plain exit has it run again.
+        self._sweeping.cancel()
         self._watching.cancel()
         self._refreshing.cancel()
 
     async def handle(self, assignment: Assignment) -> Content | Failed:
-        goal = self._read_goal(assignment)
+        turn = await self._conversations.read(assignment)
+        goal = turn.goal
 
         def report(steps: list[Step]) -> None:
-            result = GoalResult(id=goal.id, goal=goal.text, state="working", steps=steps)
+            result = GoalResult(id=goal.id, goal=turn.said, state="working", steps=steps)
             assignment.progress(Content.of(result, f"{steps[-1].agent} is working."))
 
         outcome = await self._workflows.pursue(goal, report)
-        result = outcome.result
+        result = turn.dress(outcome.result)
         if result.waiting:
             assignment.progress(Content.of(result))
             raise InputRequired(result.waiting)
         for ruling in result.rulings:
             self.runtime.audit.record("ruling", goal.id, **ruling.model_dump())
+        await self._memories.keep_scene(result, goal.conversation, assignment.context)
         text = result.report.markdown if result.report else result.reason
         content = Content.of(result, text, outcome.files)
         failed = result.state == "failed"
@@ -89,36 +97,3 @@ class Coordinator(Agent):
     async def cancel(self, task: str, user: str) -> None:
         await self._workflows.cancel(task)
         await self._dispatcher.cancel(task, user)
-
-    def _read_goal(self, assignment: Assignment) -> Goal:
-        content, context = assignment.content, assignment.context
-        request = content.read(GoalRequest) or GoalRequest()
-        text = (request.goal or content.text).strip()
-        limits = self.runtime.settings.limits
-        if not text:
-            raise UsageError("The goal is empty. Say what you want in a text part.")
-        if len(text) > limits.goal_characters:
-            raise UsageError(
-                f"The goal is over the limit of {limits.goal_characters:,} characters. "
-                "Shorten it, and give long material as documents."
-            )
-        if not all(map(context.caller.may_read, request.collections)):
-            raise UsageError("No collection has that id. Name one that your token may read.")
-        standards_of(request.standards)
-        return Goal(
-            id=context.task,
-            text=text,
-            user=context.caller.user,
-            collections=request.collections,
-            default_collections=[
-                *filter(context.caller.may_read, context.caller.default_collections)
-            ],
-            files=content.files,
-            web=request.web,
-            report_only=request.report_only,
-            formats=request.formats,
-            standards=request.standards,
-            agents=request.agents,
-            budget=limits.budget,
-            answers=context.answers,
-        )

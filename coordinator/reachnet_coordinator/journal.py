@@ -6,7 +6,7 @@ from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
 from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import GoalResult, Role, Step
-from reachnet.contracts.intent import Intent
+from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
 from reachnet.contracts.report import Format
 from reachnet.contracts.ruling import Ruling
@@ -23,6 +23,11 @@ class Goal(Contract):
     answers: Answers
     default_collections: list[str] = [DEFAULT_COLLECTION]
     """What its caller may read, for a goal that names no documents."""
+    conversation: str = ""
+    form: Form = Form()
+    """What follow-ups have asked for, which outweighs the text."""
+    inherits_documents: bool = False
+    """Its documents, if any, are an earlier goal's, so they do not make it a report."""
     web: bool = False
     report_only: bool = False
     formats: list[Format] = []
@@ -31,6 +36,10 @@ class Goal(Contract):
 
     @property
     def names_documents(self) -> bool:
+        return self.has_documents and not self.inherits_documents
+
+    @property
+    def has_documents(self) -> bool:
         return bool(self.collections or self.files or self.web)
 
 

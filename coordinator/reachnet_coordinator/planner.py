@@ -13,6 +13,7 @@ from reachnet.errors import NodeError, RunError
 from reachnet.models.chat import ChatModel
 from reachnet.models.prompt import Prompt, instructions
 from reachnet.nodes.context import CallContext
+from reachnet.reports.formats import require_formats
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
@@ -21,6 +22,8 @@ from reachnet_coordinator.criteria import hold_to_standards
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.intent import asks_how, read_intent
 from reachnet_coordinator.journal import Briefing, Goal
+from reachnet_coordinator.memory.service import Memories
+from reachnet_coordinator.memory.tailoring import Tailor
 from reachnet_coordinator.planning import (
     RESEARCH,
     Item,
@@ -38,7 +41,11 @@ _MAX_QUESTIONS = 3
 
 
 class Planner:
-    def __init__(self, runtime: Runtime, registry: Registry, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, runtime: Runtime, registry: Registry, dispatcher: Dispatcher, memories: Memories
+    ) -> None:
+        self.tailor = Tailor(memories)
+        self._memories = memories
         self._registry = registry
         self._dispatcher = dispatcher
         self._limits = runtime.settings.limits
@@ -50,12 +57,14 @@ class Planner:
     async def brief(self, goal: Goal, context: CallContext) -> Briefing:
         agents = list((await self._registry.agents()).values())
         require_able(goal.agents, agents)
-        briefing = await self._brief(goal, agents, context)
+        briefing = await self.tailor.fit(await self._brief(goal, agents, context), goal, context)
+        await self._memories.traces.note(goal.user, goal.id, briefing.intent.memories)
+        require_formats(briefing.formats, goal.text)
         intent, standards = hold_to_standards(briefing.intent, goal.standards)
         briefing = Briefing(
             intent=intent,
             plan=staff(briefing.plan, goal.agents, list(filter(self._registry.is_running, agents))),
-            formats=goal.formats or ["md"],
+            formats=briefing.formats,
             rulings=briefing.rulings,
             standards=standards,
             precedence=precedence_of(goal.standards),
@@ -92,7 +101,7 @@ class Planner:
 
     def _bars_actions(self, goal: Goal) -> bool:
         # To ask how a thing is done is not to ask for it to be done.
-        is_how_to = (goal.names_documents or self._has_default_sources) and asks_how(goal.text)
+        is_how_to = (goal.has_documents or self._has_default_sources) and asks_how(goal.text)
         return goal.report_only or is_how_to
 
     async def _by_model(

@@ -41,7 +41,8 @@ class DurableSteps:
         async def work(context: CallContext) -> Reply:
             try:
                 reply = await self._dispatcher.send(call_id, agent, content, context)
-                return reply.model_copy(update={"content": reply.content.with_links_as_text()})
+                screened = await self._planner.tailor.screen(reply.content, goal, context)
+                return reply.model_copy(update={"content": screened.with_links_as_text()})
             except NodeError as error:
                 if error.code == "unavailable" and len(goal.answers):
                     # Failing would throw away what people have answered and approved.

@@ -112,3 +112,18 @@ def answer(goal_id: GoalId, text: str, out: Out = Path("out"), as_json: Json = F
         return await follow_goal(connection, task, out, as_json)
 
     raise typer.Exit(on_network(work))
+
+
+@app.command()
+def feedback(goal_id: GoalId, text: str, as_json: Json = False) -> None:
+    """Say what you thought of a goal's result, and how your reports should be."""
+    from reachnet.contracts.memory import Feedback, Lesson
+    from reachnet_cli.inputs import require_text
+    from reachnet_cli.remembering import ask, path_of
+
+    said = Feedback(text=require_text(text, "feedback"))
+    lesson = ask("POST", f"{path_of('goals', goal_id)}/feedback", Lesson, said)
+    if as_json:
+        show_json(lesson.model_dump(mode="json"))
+    else:
+        show(lesson.message)

@@ -13,7 +13,13 @@ def run(
     goal: Annotated[str | None, typer.Argument(help="What you want, in words.")] = None,
     docs: Docs = None,
     out: Out = Path("out"),
-    formats: Annotated[str, typer.Option("--format", help="The report's format: md.")] = "md",
+    formats: Annotated[
+        str | None,
+        typer.Option("--format", metavar="LIST", help="Any of md,html,docx,pdf, with commas."),
+    ] = None,
+    follow: Annotated[
+        str | None, typer.Option(metavar="ID", help='Build on this goal, as in "shorter".')
+    ] = None,
     web: Annotated[bool, typer.Option("--web", help="Search the web too.")] = False,
     standards: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Changes to the standards, as TOML or JSON.")
@@ -33,17 +39,20 @@ def run(
 ) -> None:
     """Submit a goal, and publish its report."""
     from reachnet.errors import UsageError
+    from reachnet.reports.formats import require_formats
     from reachnet_cli.documents import readable_paths, require_writable
-    from reachnet_cli.inputs import read_inputs
+    from reachnet_cli.formats import read_formats
+    from reachnet_cli.inputs import read_inputs, require_text
     from reachnet_cli.network import on_network
     from reachnet_cli.requirements import read_agents, read_standards
 
     if events and (batch or as_json):
         raise UsageError("--events takes no --batch or --json. Its last line holds the result.")
     goals, paths = read_inputs(goal, batch, "goal"), readable_paths(docs)
-    if formats.strip().lower() != "md":
-        raise UsageError("This version publishes Markdown only. Use --format md.")
+    wanted = read_formats(formats)
+    require_formats(wanted, " ".join(goals))
     require_writable(out)
+    follows = "" if follow is None else require_text(follow, "id to follow")
     amendments, agents = read_standards(standards), read_agents(agent or [])
 
     async def work(connection: "Connection") -> int:
@@ -53,6 +62,8 @@ def run(
 
         request = GoalRequest(
             collections=await record_collection(connection, paths, out),
+            follows=follows,
+            formats=wanted,
             web=web,
             standards=amendments,
             agents=agents,

@@ -46,16 +46,29 @@ class Client:
         await self._agents.close()
 
     async def run(
-        self, goal: str, *, docs: Docs = (), files: Sequence[File] = (), web: bool = False
+        self,
+        goal: str,
+        *,
+        docs: Docs = (),
+        files: Sequence[File] = (),
+        web: bool = False,
+        follow: str = "",
     ) -> GoalResult:
         """Submit a goal, and return its result once it has ended or waits for a person."""
-        return await self._settled(await self._submit(goal, docs, files, web))
+        return await self._settled(await self._submit(goal, docs, files, web, follow))
 
     async def stream(
-        self, goal: str, *, docs: Docs = (), files: Sequence[File] = (), web: bool = False
+        self,
+        goal: str,
+        *,
+        docs: Docs = (),
+        files: Sequence[File] = (),
+        web: bool = False,
+        follow: str = "",
     ) -> AsyncGenerator[Event]:
         """Submit a goal, and yield its events. Leaving early does not cancel it."""
-        async with aclosing(self._events(await self._submit(goal, docs, files, web))) as events:
+        task = await self._submit(goal, docs, files, web, follow)
+        async with aclosing(self._events(task)) as events:
             async for event in events:
                 yield event
 
@@ -77,9 +90,11 @@ class Client:
             self._peer = Peer(COORDINATOR, self._url, card, lambda: self._token)
         return self._peer
 
-    async def _submit(self, goal: str, docs: Docs, files: Sequence[File], web: bool) -> Task:
+    async def _submit(
+        self, goal: str, docs: Docs, files: Sequence[File], web: bool, follow: str
+    ) -> Task:
         locations = [docs] if isinstance(docs, str | Path) else docs
-        request = GoalRequest(collections=await self._record(locations), web=web)
+        request = GoalRequest(collections=await self._record(locations), web=web, follows=follow)
         message = new_message(Content.of(request, goal, files), Role.ROLE_USER, key=uuid4().hex)
         return await self._agents.send(await self._coordinator(), message)
 

@@ -7,7 +7,7 @@ from reachnet.contracts.asking import Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Usage
 from reachnet.contracts.evidence import Skipped
-from reachnet.contracts.intent import Intent
+from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
 from reachnet.contracts.report import Format, Report
 from reachnet.contracts.ruling import Ruling
@@ -24,6 +24,8 @@ class GoalRequest(Contract):
     """In place of the message's text."""
     collections: list[str] = []
     """Collection ids. With none, attached files are read, or else the default collection."""
+    follows: str = ""
+    """The id of a goal to build on. With none, the latest that ended in the same context."""
     web: bool = False
     """Whether the web is searched too."""
     report_only: bool = False
@@ -33,6 +35,15 @@ class GoalRequest(Contract):
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
     """Agents by name. Several for one role each do its work, and the standards pick."""
+
+
+class Basis(Contract):
+    """What a follow-up takes over from a goal."""
+
+    request: GoalRequest = GoalRequest()
+    form: Form = Form()
+    attached_to: str = ""
+    """The goal whose message holds the attached files."""
 
 
 class Step(Contract):
@@ -70,6 +81,11 @@ class GoalResult(Contract):
     waiting: Waiting | None = None
     intent: Intent | None = None
     plan: Plan | None = None
+    memories: list[str] = []
+    """Ids of the memories that were applied."""
+    follows: str | None = None
+    """The earlier goal that this one built on."""
+    basis: Basis | None = None
 
 
 def spent_on(steps: list[Step]) -> Usage:

@@ -96,6 +96,12 @@ class Recalled(Contract):
     memories: list[Memory] = []
 
 
+class Listing(Contract):
+    tier: Tier | None = None
+    goal: str = ""
+    limit: int | None = Field(None, ge=1, le=1000)
+
+
 class Feedback(Contract):
     text: str
 

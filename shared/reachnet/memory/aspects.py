@@ -36,14 +36,13 @@ def without_cues(clause: str) -> str:
 
 def _without_limits(clause: str) -> tuple[str, list[Form]]:
     # After a comma, a bare "three sentences" is a limit too.
-    text = ", " + cues.AT_MOST.sub("at most", clause).strip()
-    text = re.sub(r"(?i)\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sent|bull))", ", ", text)
+    text = ", " + cues.BARE_LIMIT.sub(", ", cues.AT_MOST.sub("at most", clause).strip())
     if not (lengths := list(LENGTH.finditer(text))):
         return clause, [Form(length=UNLIMITED)] if cues.AT_LEAST.search(clause) else []
     rest = LENGTH.sub(" ", text)
     if cues.AT_LEAST.search(text):
         return rest, [Form(length=UNLIMITED)]
-    if re.search(r"(?i)\b(?:is|was|are) (?:\w+ )?too\b|太", text[lengths[-1].end() :]):
+    if cues.NOT_A_LIMIT.search(text[lengths[-1].end() :]) or _only_describes(clause):
         return re.sub(r"(?i)(?<=too )(?:much|many)|(?<=太)多", "long", rest), []
     limits = limits_of(lengths)
     length = Form(length=Length(max_sentences=limits.sentences, max_words=limits.words))

@@ -55,7 +55,8 @@ NOT_A_NEGATION = _cue(
     r"别忘了?|不要忘[记了]|能不能|可不可以|好不好|行不行|要不要?|不确定|不[只仅止]是?|下不为例",
 )
 INSTEAD_OF = _cue(
-    r"(?:\b(?:instead of|rather than|in place of|than|over|from|replace)|而非|代替|把(?=\w{0,8}$)|从|比)"
+    r"(?:\b(?:instead of|rather than|in place of|than|over|from|replace)"
+    r"|而非|代替|把(?=\w{0,8}$)|从|比)"
     r" ?(?:in |as |an? |the |using )*$"
 )
 FAULTED = _cue(
@@ -73,7 +74,9 @@ WANTS = _cue(
     r"\b(?:better|best|prefer\w*|should|want\w*|need\w*|please|rather|easier|if)\b|更好|希望|最好|请"
 )
 ASKS_WHY = _cue(r"\bwhy\b|怎么|为什么|为何")
-ALSO = _cue(r"\b(?:too|as well|in addition|add)\b|\balso (?:as|in|an?)\b|也要|也给|再[加来给]|还要|加一")
+ALSO = _cue(
+    r"\b(?:too|as well|in addition|add)\b|\balso (?:as|in|an?)\b|也要|也给|再[加来给]|还要|加一"
+)
 
 FORMAT_NAME = _cue(
     r"\bword(?= (?:doc|file|format|version))",
@@ -98,12 +101,16 @@ AT_MOST = _cue(
     r"(?: (?:go|write|be|use|give me|make it))? (?:exceed|over|beyond|past|(?:more|longer) than)"
     r"|cap(?:ped)?(?: \w+)? at|limit(?: of| is)?(?= \d)|below)\b"
 )
+BARE_LIMIT = _cue(r"\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sentence|bullet))")
+NOT_A_LIMIT = _cue(r"^ (?:is|was|are|were)\b(?!.*\b(?:enough|plenty|fine|ideal|best|limit|max))|太")
 AT_LEAST = _cue(r"\bat least\b|(?<!no )(?<!not )\b(?:more than|over) \d|至少|不少于|以上")
 SHORT = _cue(
-    r"\b(?:short(?:er|en|ened)?|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct|terser?|tight(?:er|en)"
-    r"|trim|condensed?|compact|to the point|(?:cut|pare|boil|slim) (?:\w+ )?(?:down|back|in half)"
-    r"|cut the (?:fluff|length|waffle)|hal(?:ve|f (?:the|as) (?:length|size|long))|tl;?dr|thin|sparse"
-    r"|(?:just|only) the (?:gist|essentials|key points|main points|highlights)|(?:write|say) less)\b",
+    r"\b(?:short(?:er|en|ened)?|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct|terser?|trim"
+    r"|tight(?:er|en)|condensed?|compact|to the point"
+    r"|(?:cut|pare|boil|slim) (?:\w+ )?(?:down|back|in half)"
+    r"|cut the (?:fluff|length|waffle)|hal(?:ve|f (?:the|as) (?:length|size|long))"
+    r"|tl;?dr|thin|sparse|(?:just|only) the (?:gist|essentials|key points|main points|highlights)"
+    r"|(?:write|say) less)\b",
     r"(?<!长话)短(?![期信缺])|简[洁练要明略单化]|精[简炼]|压缩|缩[减写]|删减|少[写说一点些]+|言简意赅|(?:只说|只要|说)重点",
 )
 LONG = _cue(
@@ -113,15 +120,18 @@ LONG = _cue(
     r"|(?:more|much|many|less|fewer) (?:text|words|sentences|information|to read)|wall of text)\b",
     r"(?<!时间太)(?<![时擅增部家])长(?![度期话])|[啰罗]嗦|废话|详[细尽]|细节|展开|多[写说]|(?:字数?|内容)(?:太|有点|过)多",
 )
-PEJORATIVE = _cue(r"wordy|verbose|lengthy|rambl|bloated|padded|waffle|fluff|winded|wall|嗦|废话|多$")
+PEJORATIVE = _cue(
+    r"wordy|verbose|lengthy|rambl|bloated|padded|waffle|fluff|winded|wall|嗦|废话|多$"
+)
 EXCESS = _cue(
-    r"(?:\b(?:too|so|overly|excessively|less|fewer)(?: (?:much|many|damn))?|太|过于?|冗|[这那]么|偏)\s*$",
+    r"(?:\b(?:too|so|overly|excessively|less|fewer)(?: (?:much|many|damn))?"
+    r"|太|过于?|冗|[这那]么|偏)\s*$",
     r"(?:\b(?:a (?:bit|little|tad)|rather|quite|very|kind of)|有点儿?|有些|好)\s*$",
 )
 ENOUGH = _cue(r"(?:\bnot|n't)\b.* enough\b|不够|\blacks?\b|缺[少乏]")
 NO_LIMIT = _cue(
-    r"\b(?:no|any|normal|usual|default|original) (?:length|word limit|limit)\b|不限(?:制)?(?:长度|字数|篇幅)",
-    r"(?:正常|原来的?|默认)(?:长度|篇幅)",
+    r"\b(?:no|any|normal|usual|default|original) (?:length|word limit|limit)\b",
+    r"(?:不限制?|正常|原来的?|默认)(?:长度|字数|篇幅)",
 )
 
 _NAMES = r"((?:[^.?!。？！;；]|\.(?=\w))+)"
@@ -129,7 +139,8 @@ _NO = r"(?:do not|don't|dont|never|stop|no need to)(?: ever)?"
 AVOIDED = _cue(
     rf"\b(?:{_NO} (?:mention(?:ing)?|discuss(?:ing)?|say(?:ing)?(?! (?:so|too|more)\b)"
     r"|talk(?:ing)? about|bring(?:ing)? up|refer(?:ring)? to|(?:use|using|include) the (?:word|term"
-    r"|phrase|name)s?|(?:use|using|write|include)(?= [\"“'])|want to (?:see|hear|read) (?:anything )?"
+    r"|phrase|name)s?|(?:use|using|write|include)(?= [\"“'])"
+    r"|want to (?:see|hear|read) (?:anything )?"
     r"(?:about|the (?:word|term)))|(?:avoid|without|omit|drop|ban) (?:mentioning|discussing"
     r"|(?:using )?the (?:word|term|phrase|topic)s?(?: of)?|(?:any )?mentions? of)"
     rf"|(?:avoid|omit)(?= [\"“'])|no (?:more )?mentions? of|(?:leave out|exclude|omit)"
@@ -144,8 +155,8 @@ ALLOWED = _cue(
     r"(?<!不)可以再?(?:提及|提到|提(?![供交示出高前醒升取]))([^。？！，,；]+)",
 )
 UNWANTED_SECTIONS = _cue(
-    rf"\b(?:{_NO} (?:include|including|add|adding|want|need)|drop|remove|skip|omit|leave out|no(?: more)?"
-    r"|without) (?:an? |the )?([^,.;]{1,100}?) sections?\b",
+    rf"\b(?:{_NO} (?:include|including|add|adding|want|need)|drop|remove|skip|omit"
+    r"|leave out|no(?: more)?|without) (?:an? |the )?([^,.;]{1,100}?) sections?\b",
     r"(?:不要|不用|不需要|别|去掉|删掉|删除)再?(?:加上?|包[含括]|写)?([^。？！，]{1,40}?)(?:这一?个?)?(?:部分|章节|小节)",
 )
 SECTIONS = _cue(
@@ -160,16 +171,17 @@ SECTIONS = _cue(
 END_OF_NAMES = _cue(
     r"[,;]? (?:and |but )?(?:do not|don't|never|always|without|avoid|keep|make|use|send|give|write"
     r"|please|shorter|as|again|any ?more|ever|at all|now|from now|going forward|this time|just|only"
-    r"|next time|because|since|thanks|it|i|in (?:the |my |any |your |all )?(?:future|reports?|answers?"
-    r"|chinese|english|bullet|word|pdf)|at the (?:top|end|start)|for (?:this|now))\b",
+    r"|next time|because|since|thanks|it|i|in (?:the |my |any |your |all )?(?:future|reports?"
+    r"|answers?|chinese|english|bullet|word|pdf)|at the (?:top|end|start)|for (?:this|now))\b",
     r"，|这个[词字]|这[类些种]|(?:相关)?的?(?:内容|字样)|[了吧啊]+$",
 )
-NOT_A_NAME = _cue(r"^(?:it|that|this|them|anything|so|more|these|those|它|这个|那个)$")
+NOT_A_NAME = _cue(r"^(?:(?-i:it)|that|this|them|anything|so|more|these|those|它|这个|那个)$")
 
 NEGATIVE = _cue(
     r"\b(?:wrong|incorrect|bad|poor|useless|unhelpful|terrible|awful|miss(?:ed|es|ing)|mistakes?"
     r"|errors?|outdated|out of date|irrelevant|confusing|unclear|inaccurate|incomplete|hate|dislike"
-    r"|disappoint\w+|garbage|rubbish|nonsense|failed|off[- ]topic|too \w+|should have|not|never)\b|n't\b",
+    r"|disappoint\w+|garbage|rubbish|nonsense|failed|off[- ]topic|too \w+"
+    r"|should have|not|never)\b|n't\b",
     r"(?<![不没])错|不[对好行准全够满是喜相清]|没有?(?:回答|用|提)|太(?![好棒感谢])|差|糟|过时|遗漏|漏了|答非所问|无关|👎",
 )
 NOT_A_COMPLAINT = _cue(

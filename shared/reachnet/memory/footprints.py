@@ -126,6 +126,6 @@ def _described(form: Form, language: Language) -> Iterator[str]:
     for aspect, value in stated.items():
         if isinstance(value, list):
             labels = _FORMAT_LABELS if aspect.endswith("formats") else {}
-            yield PHRASES.say(language, aspect, names=", ".join(labels.get(n, n) for n in value))
+            yield PHRASES.say(language, aspect, names=", ".join(labels.get(n) or n for n in value))
         else:
             yield PHRASES.say(language, f"{aspect}_{value}".lower())

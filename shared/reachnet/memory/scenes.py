@@ -26,6 +26,7 @@ def scene_of(result: GoalResult, conversation: str) -> Memory:
         for each in step.actions
     ][-_MOST_ACTS:]
     request = " ".join(result.goal.split())[:LONGEST_REQUEST]
+    learned = [step.scene for step in result.steps if step.scene]
     done = (f"{act.agent}: {act.node} {act.arguments}" for act in acts)
     return Memory(
         # A task's handler may run again after a crash, and must then write the same memory.
@@ -35,7 +36,7 @@ def scene_of(result: GoalResult, conversation: str) -> Memory:
         agents=agents_of(result),
         goal=result.id,
         conversation=conversation,
-        scene=Scene(request=request, acts=acts),
+        scene=Scene(request=request, acts=acts, learned=learned),
     )
 
 

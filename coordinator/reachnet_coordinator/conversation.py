@@ -1,0 +1,104 @@
+"""Reads a message as a goal, which builds on the earlier goal of its conversation if it has one."""
+
+from dataclasses import dataclass
+
+from a2a.types import ListTasksRequest, Task
+
+from reachnet.a2a.agent import Assignment
+from reachnet.a2a.content import Content, File
+from reachnet.a2a.serving.store import TaskStore
+from reachnet.a2a.tasks import has_ended
+from reachnet.api.events import goal_result
+from reachnet.contracts.goal import Basis, GoalRequest, GoalResult
+from reachnet.errors import UsageError
+from reachnet.runtime import Runtime
+from reachnet.standards.catalog import standards_of
+from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.sequels import Sequel, inherit, sequel_of
+
+_LOOKED_BACK = 10
+
+
+@dataclass(frozen=True)
+class Turn:
+    goal: Goal
+    said: str
+    basis: Basis
+    follows: str | None
+
+    def dress(self, result: GoalResult) -> GoalResult:
+        """The result under the caller's own words, with what it rests on."""
+        memories = result.intent.memories if result.intent else []
+        changes = {"goal": self.said, "basis": self.basis, "follows": self.follows}
+        return result.model_copy(update=changes | {"memories": memories})
+
+
+class Conversations:
+    def __init__(self, runtime: Runtime) -> None:
+        self._tasks = TaskStore(runtime.database)
+        self._limits = runtime.settings.limits
+
+    async def read(self, assignment: Assignment) -> Turn:
+        content, context = assignment.content, assignment.context
+        caller, request = context.caller, content.read(GoalRequest) or GoalRequest()
+        said = self._checked((request.goal or content.text).strip())
+        files, attached_to = content.files, context.task if content.files else ""
+        names_documents = bool(request.collections or files or request.web)
+        sequel, conversation = Sequel(said), assignment.conversation
+        earlier = await self._earlier(request.follows, assignment)
+        if earlier and (before := goal_result(earlier)).basis:
+            sequel, conversation = await sequel_of(said, before), earlier.context_id
+            request = inherit(request, before.basis.request, sequel, names_documents)
+            if not names_documents:
+                attached_to = before.basis.attached_to
+                files = await self._attached(attached_to, caller.user)
+        if not all(map(caller.may_read, request.collections)):
+            raise UsageError("No collection has that id. Name one that your token may read.")
+        standards_of(request.standards)
+        goal = Goal(
+            # A request's options have the same names in a goal.
+            **{name: value for name, value in request if name in Goal.model_fields},
+            id=context.task,
+            text=self._checked(sequel.text),
+            user=caller.user,
+            conversation=conversation,
+            form=sequel.form,
+            files=files,
+            default_collections=[*filter(caller.may_read, caller.default_collections)],
+            inherits_documents=not names_documents and not sequel.is_report,
+            budget=self._limits.budget,
+            answers=context.answers,
+        )
+        if sequel.is_report:
+            goal = goal.model_copy(update={"report_only": True})
+        basis = Basis(request=request, form=sequel.form, attached_to=attached_to)
+        return Turn(goal, said, basis, earlier.id if earlier else None)
+
+    def _checked(self, text: str) -> str:
+        if not text:
+            raise UsageError("The goal is empty. Say what you want in a text part.")
+        if len(text) > self._limits.goal_characters:
+            raise UsageError(
+                f"The goal is over the limit of {self._limits.goal_characters:,} characters. "
+                "Shorten it, and give long material as documents."
+            )
+        return text
+
+    async def _earlier(self, follows: str, assignment: Assignment) -> Task | None:
+        user = assignment.context.caller.user
+        if follows:
+            if not (stored := await self._tasks.load(follows, user)):
+                raise UsageError("No goal has the id to follow. `reach goals list` shows yours.")
+            if not _can_be_followed(stored.task):
+                raise UsageError("That goal has no result to follow. Wait for it, or start afresh.")
+            return stored.task
+        request = ListTasksRequest(context_id=assignment.conversation, page_size=_LOOKED_BACK)
+        return next(filter(_can_be_followed, (await self._tasks.page(request, user)).tasks), None)
+
+    async def _attached(self, task: str, user: str) -> list[File]:
+        stored = await self._tasks.load(task, user) if task else None
+        return Content.from_parts(stored.task.history[0].parts).files if stored else []
+
+
+def _can_be_followed(task: Task) -> bool:
+    return has_ended(task) and bool((result := goal_result(task)).basis and result.intent)

@@ -1,0 +1,88 @@
+"""What a follow-up means, given the goal before it."""
+
+import re
+from dataclasses import dataclass, field
+
+from reachnet.contracts.goal import GoalRequest, GoalResult
+from reachnet.contracts.intent import Form, Length
+from reachnet.errors import UsageError
+from reachnet.memory import cues
+from reachnet.memory.footprints import size_of, without_repeats
+from reachnet.memory.forms import combine
+from reachnet.memory.wishes import Remark, read_remark, says_nothing
+from reachnet.text.form import read_form, stated_form
+from reachnet.text.question import subject_words
+from reachnet_coordinator.substitution import substituted
+
+_LONGEST_FOLLOW_UP = 300
+_SOURCES = ("collections", "web")
+_ANOTHER_CASE = re.compile(
+    r"(?:(?:ok(?:ay)?|thanks|and|so|now|then|but),? )*(?:(?:what|how) about|what of"
+    r"|(?:do )?(?:the )?same (?:thing |question )?(?:but )?(?=for|in|with)) ?(.+?)[?.!]*"
+    r"|(?:and|now) ((?:for|in|at|on) .+?)[?.!]*|and ((?:\S+ ){0,2}\S+?)\?"
+    r"|(?:那么?|那如果是?|如果是?|换成)?[，,]? ?(.{1,20}?)(?:的话)?呢[？?]?",
+    re.IGNORECASE,
+)
+_IS_WHOLE_QUESTION = re.compile(r"(?i)^(?:wh\w+|how)\b|多少|什么|怎|如何|哪|几|是否|谁")
+_REFERS_BACK = re.compile(
+    r"(?:and |so |but )?(?:wh\w+|how|is|are|do|does|did|can|could|will|must)\b(?! you\b)"
+    r".*\b(?:it|its|they|them|those|(?:that|this)(?=\?| (?:apply|include|cover|mean)))\b.*\?"
+    r"|(?:那么?)?(?:它|这个|这些|那些).*[吗？]",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Sequel:
+    text: str
+    """A goal that stands alone."""
+    form: Form = field(default_factory=Form)
+    is_report: bool = False
+    """Whether it reworks or varies the earlier report, and so may run no action."""
+
+
+async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
+    if len(said) > _LONGEST_FOLLOW_UP or not (earlier.intent and earlier.basis and earlier.plan):
+        return Sequel(said)
+    remark = read_remark(said)
+    is_form = bool(remark.wishes) and says_nothing(remark.rest, cues.FILLER)
+    if not earlier.plan.of_kind("research"):
+        if is_form:
+            raise UsageError("The goal before this wrote no report, so there is none to rework.")
+        return Sequel(said)
+    asked, form = earlier.intent.goal, earlier.basis.form
+    if is_form:
+        return Sequel(asked, _reworked(form, remark, earlier), is_report=True)
+    subject, form = read_form(said)[0].strip(), combine(form, stated_form(said))
+    case = _ANOTHER_CASE.fullmatch(subject)
+    if case and not _IS_WHOLE_QUESTION.search(other := case[case.lastindex or 0]):
+        return Sequel(await substituted(asked, other), form, is_report=True)
+    if _REFERS_BACK.fullmatch(subject):
+        about = " ".join(subject_words(read_form(asked)[0]))
+        return Sequel(f"{about}: {subject}", form)
+    return Sequel(said)
+
+
+def inherit(
+    request: GoalRequest, earlier: GoalRequest, sequel: Sequel, names_documents: bool
+) -> GoalRequest:
+    """What the follow-up leaves unset is as it was. Formats go on only with the same report."""
+    own = request.model_dump(exclude_defaults=True)
+    kept = {name: value for name, value in earlier if name not in own}
+    dropped = ["goal", "follows", *(_SOURCES if names_documents else ())]
+    form = sequel.form
+    if not sequel.is_report or form.formats or form.added_formats or form.unwanted_formats:
+        dropped.append("formats")
+    return request.model_copy(update={k: v for k, v in kept.items() if k not in dropped})
+
+
+def _reworked(form: Form, remark: Remark, earlier: GoalResult) -> Form:
+    # The flag's formats become wishes, so that "as PDF too" adds to them.
+    flagged = earlier.basis.request.formats if earlier.basis else []
+    form = combine(form, Form(formats=flagged or None))
+    for wish in without_repeats(remark.wishes):
+        wanted = wish.form
+        if wanted.length and wanted.length.share < 1 and (size := size_of(earlier)).sentences:
+            wanted = Form(length=Length(max_sentences=(size.sentences + 1) // 2))
+        form = combine(form, wanted)
+    return form
