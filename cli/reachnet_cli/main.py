@@ -10,6 +10,7 @@ from reachnet.errors import ReachError
 from reachnet_cli.commands import (
     agents,
     approvals,
+    audit,
     call,
     goals,
     init,
@@ -50,6 +51,7 @@ app.add_typer(agents.app, name="agents")
 app.add_typer(goals.app, name="goals")
 app.add_typer(approvals.app, name="approvals")
 app.add_typer(memory.app, name="memory")
+app.add_typer(audit.app, name="audit")
 app.add_typer(skills.app, name="skills")
 app.add_typer(procedures.app, name="procedures")
 app.add_typer(token.app, name="token")

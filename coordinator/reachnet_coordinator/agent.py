@@ -14,6 +14,7 @@ from reachnet.errors import InputRequired
 from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.desk import ApprovalDesk
+from reachnet_coordinator.auditing.routes import audit_routes
 from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.memory.routes import MemoryRoutes
@@ -55,6 +56,7 @@ class Coordinator(Agent):
             *collection_routes(self.runtime.collections),
             *MemoryRoutes(self._memories).all(),
             *approval_routes(self._desk),
+            *audit_routes(self.runtime.home),
             *TokenRoutes(self.runtime).all(),
         ]
 
@@ -86,8 +88,6 @@ class Coordinator(Agent):
         if result.waiting:
             assignment.progress(Content.of(result))
             raise InputRequired(result.waiting)
-        for ruling in result.rulings:
-            self.runtime.audit.record("ruling", goal.id, **ruling.model_dump())
         await self._memories.keep_scene(result, goal.conversation, assignment.context)
         text = result.report.markdown if result.report else result.reason
         content = Content.of(result, text, outcome.files)
@@ -95,5 +95,5 @@ class Coordinator(Agent):
         return Failed(result.reason, content, outcome.refused) if failed else content
 
     async def cancel(self, task: str, user: str) -> None:
-        await self._workflows.cancel(task)
+        await self._workflows.cancel(task, user)
         await self._dispatcher.cancel(task, user)

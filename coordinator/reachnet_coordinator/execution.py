@@ -51,6 +51,11 @@ class Execution:
         self._report: Report | None = None
         self._files: list[File] = []
 
+    @property
+    def rulings(self) -> list[Ruling]:
+        """Those made so far."""
+        return self._shown_rulings()
+
     async def run(self) -> Outcome:
         try:
             briefing = await self._plan()

@@ -72,7 +72,7 @@ class Planner:
         for subtask in briefing.plan.subtasks:
             await self._registry.expect_running(subtask.agent)
         plan = briefing.plan.model_dump(mode="json")
-        self._audit.record("plan", goal.id, user=goal.user, request=goal.text, result=plan)
+        self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
         return briefing
 
     async def _brief(

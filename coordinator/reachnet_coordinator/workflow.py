@@ -15,6 +15,9 @@ from reachnet.contracts.goal import Step
 from reachnet.errors import StoreError
 from reachnet.runtime import Runtime
 from reachnet.store.database import durable_engine
+from reachnet.telemetry.spans import TRACEPARENT, Span, trace_headers
+from reachnet_coordinator.auditing.chronicle import Chronicle, record_cancellation
+from reachnet_coordinator.auditing.reading import Reading
 from reachnet_coordinator.delegation import Steps
 from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
@@ -27,11 +30,14 @@ _POLL_SECONDS = 0.2
 Report = Callable[[list[Step]], None]
 
 
-class _Start(Contract):
+class Start(Contract):
     goal: Goal
     journal: Journal
     rework_rounds: int
     """Stored, so that a changed setting cannot alter a replay."""
+    traceparent: str = ""
+    reading: Reading | None = None
+    """What the rules of the day made of the goal, for `reach audit replay`."""
 
 
 class Workflows:
@@ -41,15 +47,18 @@ class Workflows:
 
         @DBOS.workflow(name="goal")
         async def pursue(stored: str) -> str:
-            start = _Start.model_validate_json(stored)
+            start = Start.model_validate_json(stored)
             goal = start.goal
+            chronicle = Chronicle(runtime.audit, goal)
 
             def report(so_far: list[Step]) -> None:
+                chronicle.rulings(execution.rulings)
                 if follower := self._reports.get(goal.id):
                     follower(so_far)
 
             execution = Execution(goal, start.journal, steps, start.rework_rounds, report)
-            return (await execution.run()).model_dump_json()
+            with Span("goal", goal.id, parent=start.traceparent, request=goal.text):
+                return (await execution.run()).model_dump_json()
 
         self._pursue = pursue
 
@@ -81,21 +90,28 @@ class Workflows:
     async def pursue(self, goal: Goal, report: Report) -> Outcome:
         """Start the goal's current workflow, or join it if it has been started before."""
         answers = len(goal.answers)
-        start = _Start(
+        chronicle = Chronicle(self._runtime.audit, goal)
+        chronicle.opened()
+        start = Start(
             goal=goal,
             journal=await self._journal(goal.id, answers - 1),
             rework_rounds=self._runtime.settings.limits.rework_rounds,
+            traceparent=trace_headers().get(TRACEPARENT, ""),
+            reading=None if answers else Reading.of(goal),
         )
         self._reports[goal.id] = report
         try:
             with SetWorkflowID(_workflow_id(goal.id, answers)):
                 handle = await DBOS.start_workflow_async(self._pursue, start.model_dump_json())
             stored = await handle.get_result(polling_interval_sec=_POLL_SECONDS)
-            return Outcome.model_validate_json(stored)
+            outcome = Outcome.model_validate_json(stored)
+            chronicle.ended(outcome.result)
+            return outcome
         finally:
             del self._reports[goal.id]
 
-    async def cancel(self, goal_id: str) -> None:
+    async def cancel(self, goal_id: str, user: str) -> None:
+        record_cancellation(self._runtime.audit, goal_id, user)
         pending = await DBOS.list_workflows_async(
             workflow_id_prefix=f"goal:{goal_id}",
             status=["PENDING", "ENQUEUED"],

@@ -15,8 +15,12 @@ _SECRET_NAME = re.compile(
 _SHORTEST_SECRET = 6
 
 
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
+
+
 def secrets_in(environment: Mapping[str, str]) -> list[str]:
-    return [value for name, value in environment.items() if _SECRET_NAME.search(name)]
+    return [value for name, value in environment.items() if is_secret_name(name)]
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
@@ -30,7 +34,7 @@ def redact(text: str, secrets: Iterable[str]) -> str:
 def mask_secret_fields(value: JsonValue) -> JsonValue:
     if isinstance(value, dict):
         return {
-            key: MASK if _SECRET_NAME.search(key) else mask_secret_fields(item)
+            key: MASK if is_secret_name(key) else mask_secret_fields(item)
             for key, item in value.items()
         }
     if isinstance(value, list):

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from reachnet.audit.log import AuditLog
 from reachnet.home import Home
 from reachnet.identity.signing import Verifier
 from reachnet.identity.store import TokenStore
@@ -9,7 +10,6 @@ from reachnet.nodes.executor import Executor
 from reachnet.nodes.pockets import Pockets
 from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.settings import Settings
-from reachnet.store.audit import AuditLog
 from reachnet.store.collections import Collections
 from reachnet.store.database import Database
 from reachnet.store.sources import SourceStore
@@ -22,7 +22,7 @@ class Runtime:
         self.settings = settings
         self.verifier = Verifier(home)
         self.database = Database(home.database(f"agent-{name}"))
-        self.audit = AuditLog(self.database, name)
+        self.audit = AuditLog(self.database, name, home, settings.audit)
         self.pockets = Pockets(self.database)
         self.executor = Executor(name, self.audit, self.pockets, self.verifier, Rehearsal.on(home))
         self._shared: Database | None = None

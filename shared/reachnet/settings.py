@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from reachnet.audit.settings import AuditSettings, TelemetrySettings
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import sha256
 from reachnet.contracts.budget import Budget
@@ -109,6 +110,8 @@ class Settings(Section):
     limits: Limits = Limits()
     approvals: ApprovalSettings = ApprovalSettings()
     push: PushSettings = PushSettings()
+    audit: AuditSettings = AuditSettings()
+    telemetry: TelemetrySettings = TelemetrySettings()
     routing: RoutingSettings = RoutingSettings()
     registry: RegistrySettings = RegistrySettings()
     memory: MemorySettings = MemorySettings()

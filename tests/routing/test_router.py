@@ -98,7 +98,8 @@ async def test_the_choice_is_audited(runtime):
     context = new_context()
     await Router(runtime).route("use b", CANDIDATES, context, "step-1")
     [record] = map(json.loads, await runtime.audit.read(context.goal))
-    expected = {"event": "route", "call": "step-1", "request": "use b", "node": "b", "by": "rule"}
+    expected = {"event": "route", "call": "step-1", "node": "b", "by": "rule"}
+    assert record["arguments"] == {"request": "use b"}
     assert expected.items() <= record.items()
 
 

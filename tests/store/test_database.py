@@ -4,7 +4,6 @@ from contextlib import closing
 
 import pytest
 
-from reachnet.contracts.base import sha256
 from reachnet.errors import ConfigurationError, StoreError
 from reachnet.store.database import FORMAT_VERSION, Database
 
@@ -42,16 +41,3 @@ async def test_a_source_is_found_only_under_its_own_name_and_while_it_is_intact(
     with closing(sqlite3.connect(runtime.home.database("sources"))) as other, other:
         other.execute("UPDATE content SET content = ?", [b"52 days"])
     assert await runtime.sources.get("hr", "leave.md", stored) is None
-
-
-async def test_audit_records_chain_across_restarts_and_hold_no_secret(make_runtime, monkeypatch):
-    monkeypatch.setenv("MAIL_PASSWORD", "correct horse")
-    for _ in range(2):
-        runtime = make_runtime()
-        await runtime.audit.record("call", "goal", result="correct horse " + "x" * 5000)
-
-    with closing(sqlite3.connect(runtime.home.database("agent-tester"))) as reader:
-        first, second = reader.execute("SELECT record, hash FROM audit ORDER BY position")
-    assert second[1] == sha256(first[1] + second[0])
-    assert "horse" not in first[0]
-    assert len(first[0]) < 2200

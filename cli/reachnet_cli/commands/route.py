@@ -1,21 +1,17 @@
 """`reach route`: which skill a request goes to."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from reachnet.errors import UsageError
-from reachnet.files import Lock
 from reachnet_cli import options
 from reachnet_cli.commands.skills import Folder, folder_or_default
 from reachnet_cli.terminal import show, show_json
 
 if TYPE_CHECKING:
-    from reachnet.home import Home
     from reachnet.routing.candidate import Candidate, Route
 
 NAME = "route"
@@ -60,7 +56,7 @@ async def _route_each(requests: list[str], candidates: list["Candidate"], as_jso
 
     settings = load_settings()
     home = Home.locate()
-    with _own_name(home) as name, closing(Runtime(name, home, settings)) as runtime:
+    with closing(Runtime(NAME, home, settings)) as runtime:
         chat = ChatModel.configured(runtime, settings.model_for(NAME))
         router = Router(runtime, settings.routing.rules, ModelPicker(chat) if chat else None)
         for request in requests:
@@ -70,17 +66,6 @@ async def _route_each(requests: list[str], candidates: list["Candidate"], as_jso
                 show_json(chosen.model_dump() | {"skipped": []})
             else:
                 show(_in_words(chosen))
-
-
-@contextmanager
-def _own_name(home: "Home") -> Iterator[str]:
-    """A name that no other running command has, since an audit chain has one writer."""
-    for number in count(1):
-        name = NAME if number == 1 else f"{NAME}-{number}"
-        with closing(Lock(home.folder("locks") / name)) as lock:
-            if lock.own():
-                yield name
-                return
 
 
 def _in_words(chosen: "Route") -> str:

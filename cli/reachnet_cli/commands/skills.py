@@ -80,14 +80,16 @@ def test_skill(
     import asyncio
 
     from reachnet.home import Home
+    from reachnet.settings import load_settings
     from reachnet.skills.trial import checked_arguments, run_once
 
-    runner = _trial(name, folder).runner(profile, Home.locate())
+    home, settings = Home.locate(), load_settings()
+    runner = _trial(name, folder).runner(profile, home)
     checked = checked_arguments(runner, _parse_arguments(arguments))
     if runner.definition.dangerous and not yes:
         _require_approval(runner.definition.id, checked)
     with _log_on_terminal():
-        _show_value(asyncio.run(run_once(runner, checked)), as_json)
+        _show_value(asyncio.run(run_once(runner, checked, home, settings)), as_json)
 
 
 @app.command("new")

@@ -5,6 +5,7 @@ called directly. So a worker needs no credential to ask, and a crash at any poin
 """
 
 import asyncio
+import json
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -91,6 +92,7 @@ class ApprovalDesk:
                 approval.shown.task,
                 approval=approval_id,
                 node=approval.request.node,
+                arguments=json.loads(approval.request.arguments),
                 user=user,
                 result=decision,
             )

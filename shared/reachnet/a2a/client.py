@@ -37,6 +37,7 @@ from reachnet.errors import NodeError, UsageError
 from reachnet.outbound.client import outbound_client
 from reachnet.outbound.patience import Patience
 from reachnet.outbound.policy import OutboundPolicy
+from reachnet.telemetry.spans import trace_headers
 
 REQUEST_SECONDS = 30.0
 RECONNECT_SECONDS = 15.0
@@ -224,8 +225,8 @@ def _relabelled(card: AgentCard) -> AgentCard:
 
 def _context(peer: Peer, patient: bool = False) -> ClientCallContext:
     seconds = None if patient else REQUEST_SECONDS
-    headers = {"Authorization": f"Bearer {peer.token()}"} if peer.token else None
-    return ClientCallContext(timeout=seconds, service_parameters=headers)
+    headers = {"Authorization": f"Bearer {peer.token()}"} if peer.token else {}
+    return ClientCallContext(timeout=seconds, service_parameters=headers | trace_headers() or None)
 
 
 def _completed_by(reply: Message) -> Task:

@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from pydantic import JsonValue
 
+from reachnet.audit.log import AuditLog
+from reachnet.audit.reading import LOCAL_NODES
 from reachnet.contracts.asking import Answers, ApprovalRequest, Decision
 from reachnet.errors import ConfigurationError, InputRequired, NodeError
 from reachnet.home import Home
@@ -23,12 +25,9 @@ from reachnet.nodes.result import PlannedCall
 from reachnet.settings import load_settings
 from reachnet.skills.agentfile import AgentFile
 from reachnet.skills.equipment import Equipment
-from reachnet.store.audit import AuditLog
 from reachnet.store.database import Database
 
 Approver = Callable[[ApprovalRequest], bool | Awaitable[bool]]
-
-_NAME = "local-nodes"
 
 
 class LocalNodes:
@@ -52,11 +51,10 @@ class LocalNodes:
             raise ConfigurationError(f"{repeated[0]!r} names more than one node. Rename one.")
         self._approve = approve
         self._home, self._budget = home, settings.limits.budget
-        self._database = Database(home.database(_NAME), busy_seconds=20)
-        # Several programs may share the file, and a hash chain takes one writer.
-        audit = AuditLog(self._database, f"{_NAME}-{uuid4().hex[:12]}")
+        self._database = Database(home.database(LOCAL_NODES), busy_seconds=20)
+        audit = AuditLog(self._database, LOCAL_NODES, home, settings.audit)
         pockets = Pockets(self._database)
-        self._executor = Executor(_NAME, audit, pockets, Verifier(home), Rehearsal.on(home))
+        self._executor = Executor(LOCAL_NODES, audit, pockets, Verifier(home), Rehearsal.on(home))
         self._nodes = list(nodes)
         self._executor.grant(nodes)
         if equipment:

@@ -16,7 +16,7 @@ from reachnet.mcp.http import HttpLink
 from reachnet.mcp.link import Link
 from reachnet.mcp.stdio import StdioLink
 from reachnet.nodes.context import Call
-from reachnet.nodes.definition import Node, NodeDefinition
+from reachnet.nodes.definition import Confinement, Node, NodeDefinition
 from reachnet.nodes.schema import Schema
 from reachnet.skills.agentfile import McpServer
 from reachnet.skills.results import stated_error, without_secrets
@@ -93,6 +93,11 @@ class ToolNode(Node):
         self.definition = definition
         self._link = link
         self._tool = definition.id.removeprefix(link.server.prefix)
+        server = link.server
+        self.confinement = Confinement(
+            isolation="allow-list" if server.url else "none",
+            variables=[server.token_variable] if server.token_variable else server.secrets,
+        )
 
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
         secrets = self._link.secrets().values()

@@ -12,7 +12,7 @@ from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.errors import ConfigurationError, NodeError
 from reachnet.home import Home
 from reachnet.nodes.context import Call
-from reachnet.nodes.definition import Node, NodeDefinition
+from reachnet.nodes.definition import Confinement, Node, NodeDefinition
 from reachnet.sandbox.running import Sandbox
 from reachnet.skills.access import Access, read_secrets
 from reachnet.skills.manifest import Execution
@@ -43,6 +43,14 @@ class CommandNode(Node):
             raise ConfigurationError(
                 f"no skill may touch REACH_HOME ({hidden}). Keep its files in another folder."
             )
+        self.confinement = Confinement(
+            isolation="bubblewrap",
+            read=[str(grant.path) for grant in grants if not grant.writable],
+            write=[str(grant.path) for grant in grants if grant.writable],
+            hosts=list(access.hosts),
+            variables=list(access.secrets),
+            limits=execution.limits.model_dump(),
+        )
         # It must exist to be covered, or a skill could plant it.
         home.folder("data")
         self._sandbox = Sandbox(

@@ -9,6 +9,7 @@ from reachnet.contracts.asking import Answers, Question, Waiting
 from reachnet.contracts.base import JsonObject
 from reachnet.contracts.budget import Budget, Usage
 from reachnet.errors import BudgetError, InputRequired
+from reachnet.home import COORDINATOR
 from reachnet.identity.caller import Caller
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
@@ -61,6 +62,13 @@ class CallContext:
     @property
     def goal(self) -> str:
         return self.caller.grant.goal if self.caller.grant else self.task
+
+    @property
+    def parties(self) -> JsonObject:
+        """For audit records. `caller` gave this agent its task, on behalf of `user`."""
+        user = self.caller.user
+        caller = user if self.goal == self.task else COORDINATOR
+        return {"task": self.task, "user": user, "caller": caller}
 
     def say(self, key: str, /, **fields: object) -> str:
         return _PHRASES.say(self.language, key, **fields)

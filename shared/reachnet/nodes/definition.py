@@ -57,8 +57,22 @@ class NodeDefinition(Contract):
         return self
 
 
+class Confinement(Contract):
+    """What a node can touch, as the audit log states it."""
+
+    isolation: Literal["none", "allow-list", "bubblewrap"]
+    read: list[str] = []
+    write: list[str] = []
+    hosts: list[str] = []
+    variables: list[str] = []
+    """The names of the secrets that it holds. Their values are masked in every record."""
+    limits: dict[str, int] = {}
+
+
 class Node(ABC):
     definition: NodeDefinition
+    confinement: Confinement | None = None
+    """None for code that runs in the agent's own process."""
 
     @abstractmethod
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:

@@ -8,13 +8,13 @@ import itertools
 import json
 import secrets
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from pydantic import JsonValue
-
+from reachnet.audit.cleaning import withholding
+from reachnet.audit.log import AuditLog
 from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.base import canonical_json
-from reachnet.errors import InputRequired, NodeError, PermissionNeeded, ReachError
+from reachnet.errors import InputRequired, NodeError, PermissionNeeded
 from reachnet.identity.signing import Verifier
 from reachnet.nodes.cache import ResultCache
 from reachnet.nodes.context import Call, CallContext
@@ -22,10 +22,10 @@ from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.nodes.function import ArgumentsT, ResultT, TypedNode
 from reachnet.nodes.health import NodeStatistics
 from reachnet.nodes.pockets import Pocket, Pockets
+from reachnet.nodes.recording import Recording
 from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.nodes.result import NodeFailure, NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
-from reachnet.store.audit import AuditLog
 
 MAX_ARGUMENT_DEPTH = 32
 
@@ -59,7 +59,9 @@ class Executor:
         self._scopes.update(scopes)
         for node in nodes:
             acting = self._rehearsal.stand_in(node) if self._rehearsal else node
-            self._runners[node.definition.id] = Runner(acting, max_argument_depth)
+            acting.confinement = node.confinement
+            runner = self._runners[node.definition.id] = Runner(acting, max_argument_depth)
+            self._audit.cleaner.conceal(runner.secrets)
 
     @property
     def definitions(self) -> dict[str, NodeDefinition]:
@@ -119,50 +121,44 @@ class Executor:
         A failure of the node is part of the result. `InputRequired` pauses the task, and
         `BudgetError` ends it.
         """
-        private = self._is_private(call)
-        pocketed = pocketed and not private
+        runner = self._runners.get(call.node)
+        pocketed = pocketed and not (runner and runner.definition.private)
         pocket = await self._pockets.open(context.task, call.id) if pocketed else Pocket()
         if pocket.result:
             context.meter.charge(pocket.result.usage)
             return pocket.result
         context.meter.check()
-        running = Call(call.id, context)
-        try:
-            runner = self._authorize(call)
-            call = call.model_copy(update={"arguments": runner.validate(call.arguments)})
-            result = await self._run_when_permitted(runner, call, running, pocket)
-        except NodeError as error:
-            result = NodeResult(call=call, failure=_failure(error))
-        except ReachError as error:
-            self._record(
-                "call", call, context, result=None if private else str(error), failure="failed"
-            )
-            raise
-        self._record_result(result, running)
+        recording = Recording(self._audit, call, Call(call.id, context), runner)
+        with recording.span, recording.interruptions():
+            try:
+                if runner is None:
+                    raise NodeError(
+                        "denied", f"{self._agent} has no node named {call.node[:80]!r}."
+                    )
+                recording.call = call.model_copy(
+                    update={"arguments": runner.validate(call.arguments)}
+                )
+                result = await self._run_when_permitted(runner, recording, pocket)
+            except NodeError as error:
+                result = NodeResult(call=recording.call, failure=_failure(error))
+            recording.result(result)
         if self._rehearsal:
-            self._rehearsal.note(result, self.definitions.get(call.node))
+            self._rehearsal.note(result, runner.definition if runner else None)
         if pocketed:
-            await self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1, result))
+            kept = _withholding(result, context.withheld) if context.withheld else result
+            await self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1, kept))
         return result
 
-    def _is_private(self, call: PlannedCall) -> bool:
-        return call.node in self._runners and self._runners[call.node].definition.private
-
-    def _authorize(self, call: PlannedCall) -> Runner:
-        if call.node not in self._runners:
-            raise NodeError("denied", f"{self._agent} has no node named {call.node[:80]!r}.")
-        return self._runners[call.node]
-
     async def _run_when_permitted(
-        self, runner: Runner, call: PlannedCall, running: Call, pocket: Pocket
+        self, runner: Runner, recording: Recording, pocket: Pocket
     ) -> NodeResult:
-        context = running.context
+        call, context = recording.call, recording.running.context
         try:
             if missing := sorted(set(runner.definition.auth_scopes) - self._scopes):
                 raise PermissionNeeded(f"{self._agent} lacks the scope {', '.join(missing)}.")
             if runner.definition.dangerous or pocket.attempts:
-                self._require_approval(call, context, pocket.attempts)
-            return await self._run(runner, call, running, pocket)
+                self._require_approval(recording, pocket.attempts)
+            return await self._run(runner, recording, pocket)
         except InputRequired:
             # The node paused of its own accord, so the attempt is not in doubt.
             await self._pockets.keep(context.task, call.id, pocket)
@@ -176,7 +172,8 @@ class Executor:
             context.ask(unanswered, context.say("permission", node=call.node, cause=needed))
             raise
 
-    def _require_approval(self, call: PlannedCall, context: CallContext, attempt: int) -> None:
+    def _require_approval(self, recording: Recording, attempt: int) -> None:
+        call, context = recording.call, recording.running.context
         request = ApprovalRequest(
             agent=self._agent,
             task=context.task,
@@ -188,26 +185,28 @@ class Executor:
         )
         receipt = context.answers.receipts.get(request.hash, "")
         decision = self._verifier.decision(receipt, request)
-        self._record("approval", call, context, approval=request.id, result=decision or "asked")
+        recording.approval(request.id, decision or "asked")
         if decision is None:
             raise InputRequired(Waiting(approvals=[request]))
         if decision != "approved":
             raise NodeError("rejected", context.say(decision, node=call.node))
 
-    async def _run(
-        self, runner: Runner, call: PlannedCall, running: Call, pocket: Pocket
-    ) -> NodeResult:
+    async def _run(self, runner: Runner, recording: Recording, pocket: Pocket) -> NodeResult:
+        call, running = recording.call, recording.running
         definition, context = runner.definition, running.context
         cacheable = definition.cache_seconds > 0 and not definition.dangerous
         key = self.cache.key(call, context.caller.user) if cacheable else None
         if key and (cached := self.cache.get(key)):
+            recording.cached = True
             return NodeResult(call=call, value=json.loads(cached))
         if definition.dangerous or not definition.idempotent:
             # Committed before the effect: it consumes the receipt, and marks a crash as in doubt.
             await asyncio.gather(
-                self._record("effect", call, context),
+                recording.effect(),
                 self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1)),
             )
+        else:
+            recording.start()
         started = time.perf_counter()
         value, failure = None, None
         try:
@@ -227,32 +226,12 @@ class Executor:
             self.cache.put(key, value, definition.cache_seconds)
         return result
 
-    def _record_result(self, result: NodeResult, running: Call) -> None:
-        shown = result.failure.message if result.failure else result.value
-        self._record(
-            "call",
-            result.call,
-            running.context,
-            result=running.disclosed if self._is_private(result.call) else shown,
-            failure=result.failure.code if result.failure else None,
-            seconds=round(result.seconds, 4),
-            tokens=result.usage.tokens,
-            usd=result.usage.usd,
-        )
 
-    def _record(
-        self, event: str, call: PlannedCall, context: CallContext, **fields: JsonValue
-    ) -> asyncio.Future[None]:
-        return self._audit.record(
-            event,
-            context.goal,
-            task=context.task,
-            user=context.caller.user,
-            call=call.id,
-            node=call.node,
-            arguments={} if self._is_private(call) else call.arguments,
-            **fields,
-        )
+def _withholding(result: NodeResult, withheld: Mapping[str, str]) -> NodeResult:
+    arguments = withholding(result.call.arguments, withheld)
+    return result.model_copy(
+        update={"call": result.call.model_copy(update={"arguments": arguments})}
+    )
 
 
 def _failure(error: NodeError) -> NodeFailure:

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, NodeError, PermissionNeeded
 from reachnet.nodes.context import Call
-from reachnet.nodes.definition import Node, NodeDefinition
+from reachnet.nodes.definition import Confinement, Node, NodeDefinition
 from reachnet.outbound import OutboundPolicy, outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.settings import Profile
@@ -35,6 +35,9 @@ class HttpNode(Node):
         self._execution = execution
         self._template = RequestTemplate(execution, url)
         self._policy = OutboundPolicy(access.hosts)
+        self.confinement = Confinement(
+            isolation="allow-list", hosts=list(access.hosts), variables=list(access.secrets)
+        )
         self._check_template(access)
 
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:

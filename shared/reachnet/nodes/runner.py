@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import random
 
 from aiolimiter import AsyncLimiter
@@ -12,7 +13,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_aft
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, ReachError, Signal
 from reachnet.nodes.context import Call
-from reachnet.nodes.definition import Node
+from reachnet.nodes.definition import Confinement, Node
 from reachnet.nodes.health import Health
 from reachnet.nodes.schema import Schema, deeper_than
 
@@ -29,6 +30,9 @@ class Runner:
         self.health = Health(definition.id)
         self.parameters = Schema(definition.parameters, f"'parameters' of {definition.id}")
         self._returns = Schema(definition.returns or {}, f"'returns' of {definition.id}")
+        policy = node.confinement or Confinement(isolation="none")
+        self.sandbox: JsonObject = policy.model_dump(mode="json", exclude_defaults=True)
+        self.secrets = [os.environ.get(name, "") for name in policy.variables]
         self._node = node
         self._max_argument_depth = max_argument_depth
         rate = definition.calls_per_second

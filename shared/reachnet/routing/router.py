@@ -1,16 +1,20 @@
 """Routes a request: by rules, then by the classifier, then, if that is unsure, by a model."""
 
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Awaitable, Callable, Sequence
 
 from anyio import to_thread
+from pydantic_core import to_json
 
+from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Picker, Route
 from reachnet.routing.decision import (
     Score,
     decide,
+    is_failing,
     picked_route,
     scores_of,
     settle_by_text,
@@ -22,7 +26,10 @@ from reachnet.routing.verbs import claims, disclaims, verb_of
 from reachnet.runtime import Runtime
 from reachnet.settings import Rule
 
+_RATES = {"__all__": {"success_rate"}}
 _log = logging.getLogger(__name__)
+
+Pick = Callable[[Sequence[Candidate]], Awaitable[str | None]]
 
 
 class Router:
@@ -36,49 +43,58 @@ class Router:
     async def route(
         self, request: str, candidates: Sequence[Candidate], context: CallContext, call_id: str
     ) -> Route:
-        route = await self._choose(request, candidates, context, call_id)
-        self._audit.record(
-            "route",
-            context.goal,
-            task=context.task,
-            call=call_id,
-            request=request,
-            candidates=len(candidates),
+        picker, started = self._picker, time.perf_counter()
+        pick = (lambda few: picker.pick(request, few, context, call_id)) if picker else None
+        route = await choose(request, candidates, self._rules, pick)
+        fields: JsonObject = {
+            **context.parties,
             **route.model_dump(),
-        )
+            "call": call_id,
+            "arguments": {"request": request},
+            "result": route.model_dump(),
+            "seconds": round(time.perf_counter() - started, 4),
+            "candidates": len(candidates),
+            # For a replay. Success rates change with each call, so they stay out of the exhibit.
+            "exhibit": self._audit.exhibit(to_json(list(candidates), exclude=_RATES).decode()),
+            "failing": [each.name for each in candidates if is_failing(each)],
+        }
+        once = f"{context.task}:{call_id}:{route.node}:{request}"
+        self._audit.write("route", context.goal, fields, once, context.withheld)
         return route
 
-    async def _choose(
-        self, request: str, candidates: Sequence[Candidate], context: CallContext, call_id: str
-    ) -> Route:
-        if not candidates or not request.strip():
-            return decide([])
-        verb = verb_of(request)
-        ruled_out = {each.name for each in candidates if disclaims(each, verb)}
-        able = [each for each in candidates if each.name not in ruled_out]
-        if not able:
-            return Route(node=None, confidence=1.0, by="rule")
-        rules = matching_rules(request, self._rules, able)
-        named = triggered(request, able)
-        if settled := settle_by_text(rules, named, candidates):
-            return settled
-        # Unlike asyncio's, this thread does not hold up an exit while it downloads a model.
-        scores = await to_thread.run_sync(_classify, request, candidates, abandon_on_cancel=True)
-        if ruled_out:
-            claiming = [each.name for each in able if claims(each, verb)]
-            called_for = {*claiming, *named, *(rule.target for rule in rules)}
-            scores = still_open(scores, ruled_out, called_for)
-        route = decide(scores, rules, named)
-        few = shortlist(route, scores)
-        if not few or self._picker is None:
-            return route
-        try:
-            picked = await self._picker.pick(request, few, context, call_id)
-        except NodeError as error:
-            _log.warning("The classifier's choice stands, since the model gave none. %s", error)
-            return route
-        offered = picked is None or any(candidate.name == picked for candidate in few)
-        return picked_route(picked, scores) if offered else route
+
+async def choose(
+    request: str, candidates: Sequence[Candidate], stated: Sequence[Rule], pick: Pick | None
+) -> Route:
+    """The choice alone, with nothing recorded."""
+    if not candidates or not request.strip():
+        return decide([])
+    verb = verb_of(request)
+    ruled_out = {each.name for each in candidates if disclaims(each, verb)}
+    able = [each for each in candidates if each.name not in ruled_out]
+    if not able:
+        return Route(node=None, confidence=1.0, by="rule")
+    rules = matching_rules(request, stated, able)
+    named = triggered(request, able)
+    if settled := settle_by_text(rules, named, candidates):
+        return settled
+    # Unlike asyncio's, this thread does not hold up an exit while it downloads a model.
+    scores = await to_thread.run_sync(_classify, request, candidates, abandon_on_cancel=True)
+    if ruled_out:
+        claiming = [each.name for each in able if claims(each, verb)]
+        called_for = {*claiming, *named, *(rule.target for rule in rules)}
+        scores = still_open(scores, ruled_out, called_for)
+    route = decide(scores, rules, named)
+    few = shortlist(route, scores)
+    if not few or pick is None:
+        return route
+    try:
+        picked = await pick(few)
+    except NodeError as error:
+        _log.warning("The classifier's choice stands, since the model gave none. %s", error)
+        return route
+    offered = picked is None or any(candidate.name == picked for candidate in few)
+    return picked_route(picked, scores) if offered else route
 
 
 def _classify(request: str, candidates: Sequence[Candidate]) -> list[Score]:

@@ -2,17 +2,22 @@
 
 import difflib
 from pathlib import Path
+from uuid import uuid4
 
 from pydantic import JsonValue
 
+from reachnet.audit.log import AuditLog
+from reachnet.audit.reading import LOCAL_NODES, opened
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, NodeError, PermissionNeeded, UsageError
 from reachnet.home import Home
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import Call, CallContext, Meter
 from reachnet.nodes.definition import NodeDefinition
+from reachnet.nodes.recording import Recording
+from reachnet.nodes.result import PlannedCall
 from reachnet.nodes.runner import Runner
-from reachnet.settings import Limits, Profile
+from reachnet.settings import Limits, Profile, Settings
 from reachnet.skills.agentfile import SecuritySection, load_agent_file
 from reachnet.skills.loading import load_skills
 from reachnet.skills.scanning import Skill, distinctly_named, scan
@@ -73,9 +78,27 @@ def checked_arguments(runner: Runner, arguments: JsonObject) -> JsonObject:
         raise UsageError(f"{error} Give the arguments as JSON with --args.") from error
 
 
-async def run_once(runner: Runner, arguments: JsonObject) -> JsonValue:
-    context = CallContext("trial", Caller(), Meter(Limits().budget))
-    try:
-        return await runner.run(arguments, Call("trial", context))
-    except PermissionNeeded as needed:
-        raise ConfigurationError(f"{runner.definition.id} cannot run: {needed}") from needed
+async def run_once(
+    runner: Runner, arguments: JsonObject, home: Home, settings: Settings
+) -> JsonValue:
+    """For a call that the operator has approved, if it is dangerous."""
+    definition = runner.definition
+    context = CallContext(uuid4().hex, Caller(), Meter(Limits().budget))
+    call = PlannedCall(id="trial", node=definition.id, arguments=arguments)
+    async with opened(home.database(LOCAL_NODES)) as database:
+        audit = AuditLog(database, LOCAL_NODES, home, settings.audit)
+        audit.cleaner.conceal(runner.secrets)
+        recording = Recording(audit, call, Call(call.id, context), runner)
+        if definition.dangerous:
+            recording.approval(context.task, "approved")
+        if definition.dangerous or not definition.idempotent:
+            await recording.effect()
+        else:
+            recording.start()
+        with recording.interruptions():
+            try:
+                value = await runner.run(arguments, recording.running)
+            except PermissionNeeded as needed:
+                raise ConfigurationError(f"{definition.id} cannot run: {needed}") from needed
+        recording.end(value)
+        return value

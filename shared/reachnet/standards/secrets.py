@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from reachnet.redaction import secrets_in
+from reachnet.redaction import MASK, secrets_in
 
 _CHARACTER_CLASSES = tuple(map(re.compile, ("[a-z]", "[A-Z]", r"\d", r"[^\w.-]")))
 _LETTER_MEETS_DIGIT = re.compile(r"(?=[A-Za-z]\d|\d[A-Za-z])")
@@ -38,6 +38,30 @@ def find_secrets(text: str) -> Iterator[Secret]:
             yield Secret("a secret of this network", *match.span())
 
 
+def may_hold_secret(text: str) -> bool:
+    """A quick test, which is true of any text that `without_likely_secrets` would change."""
+    lowered = text.lower()
+    return any(hint in lowered for hint in _hints())
+
+
+def without_likely_secrets(text: str) -> str:
+    """For logs, where masking a placeholder costs nothing and missing a weak password does."""
+    if not may_hold_secret(text):
+        return text
+    for pattern in _patterns("formats").values():
+        text = pattern.sub(MASK, text)
+    for pattern in _patterns("assignments").values():
+        text = pattern.sub(_masked, text)
+    for pattern in _patterns("places").values():
+        text = pattern.sub(lambda m: m[0] if m["value"].rstrip(".").isalpha() else _masked(m), text)
+    return text
+
+
+def _masked(match: re.Match[str]) -> str:
+    start, end = match.span("value")
+    return match.string[match.start() : start] + MASK + match.string[end : match.end()]
+
+
 def _looks_random(value: str) -> bool:
     """As opposed to a word, a name such as `cluster1-token`, or a path."""
     if len(value) < 8 or value.startswith("/") or not re.search(r"\d", value):
@@ -47,7 +71,17 @@ def _looks_random(value: str) -> bool:
 
 
 @cache
+def _tables() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath("secrets.toml").read_text("utf-8"))
+
+
+@cache
+def _hints() -> list[str]:
+    return _tables()["hints"]["words"].split()
+
+
+@cache
 def _patterns(table: str) -> dict[str, re.Pattern[str]]:
-    tables = tomllib.loads(files(__package__).joinpath("secrets.toml").read_text("utf-8"))
+    tables = _tables()
     start = "(?<![A-Za-z0-9])" if table == "formats" else ""
     return {kind: re.compile(start + pattern, re.ASCII) for kind, pattern in tables[table].items()}

@@ -1,19 +1,15 @@
-"""A process's audit log: an append-only table in which each record hashes the one before."""
+"""The audit tables: for each agent, a chain of records in which each hashes the one before."""
 
-import asyncio
-import os
-from datetime import UTC, datetime
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from pydantic import JsonValue
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, update
 from sqlmodel import Field, SQLModel
 
-from reachnet.contracts.base import JsonObject, canonical_json, sha256
-from reachnet.redaction import mask_secret_fields, redact, secrets_in
-from reachnet.store.database import Database, table_of
+from reachnet.contracts.base import sha256
+from reachnet.store.database import table_of
 
-MAX_FIELD_CHARACTERS = 2_000
+_PAGE = 2_000
 
 
 class AuditRow(SQLModel, table=True):
@@ -25,51 +21,139 @@ class AuditRow(SQLModel, table=True):
     hash: str
 
 
-_AUDIT = table_of(AuditRow)
-_APPEND = insert(_AUDIT)
-_LAST = (
-    select(_AUDIT.c.position, _AUDIT.c.hash)
-    .where(_AUDIT.c.agent == bindparam("agent"))
-    .order_by(_AUDIT.c.position.desc())
-    .limit(1)
+class HeadRow(SQLModel, table=True):
+    """A chain cannot show that its own end was cut off, so where it ends is kept apart."""
+
+    __tablename__ = "audit_head"
+    agent: str = Field(primary_key=True)
+    position: int
+    hash: str
+    streamed: int
+    pruned: int
+    pruned_hash: str
+
+
+class ExhibitRow(SQLModel, table=True):
+    """What many records refer to by hash: the candidates of a routing choice."""
+
+    __tablename__ = "audit_exhibit"
+    hash: str = Field(primary_key=True)
+    content: str
+
+
+AUDIT, HEADS, EXHIBITS = table_of(AuditRow), table_of(HeadRow), table_of(ExhibitRow)
+TABLES = [AUDIT, HEADS, EXHIBITS]
+
+_APPEND = insert(AUDIT)
+_ADVANCE = update(HEADS).where(
+    HEADS.c.agent == bindparam("chain"), HEADS.c.hash == bindparam("previous")
 )
 
 
-class AuditLog:
-    def __init__(self, database: Database, agent: str) -> None:
-        database.create([_AUDIT])
-        self._database = database
-        self._agent = agent
-        self._secrets = secrets_in(os.environ)
+class Head(NamedTuple):
+    position: int = 0
+    hash: str = ""
+    streamed: int = 0
+    """The last position that is known to be in the files."""
+    pruned: int = 0
+    """The last position that was pruned. The chain now starts from its hash."""
+    pruned_hash: str = ""
 
-    def record(self, event: str, goal: str, **fields: JsonValue) -> asyncio.Future[None]:
-        """Append a record. Await it before an effect; else it commits before the task's reply."""
-        record: JsonObject = {name: self._safe(value) for name, value in fields.items()}
-        record.update(time=datetime.now(UTC).isoformat(), agent=self._agent, event=event, goal=goal)
-        written = self._database.run(partial(self._append, goal, canonical_json(record)))
-        # The database logs a failure, so an unawaited one needs no second report.
-        written.add_done_callback(lambda future: future.cancelled() or future.exception())
-        return written
 
-    async def read(self, goal: str) -> list[str]:
-        """The records of one goal, oldest first, as JSON lines."""
-        query = (
-            select(_AUDIT.c.record)
-            .where(_AUDIT.c.agent == self._agent, _AUDIT.c.goal == goal)
-            .order_by(_AUDIT.c.position)
+class Link(NamedTuple):
+    position: int
+    goal: str
+    record: str
+    hash: str
+
+    @property
+    def line(self) -> str:
+        """As a file holds it. Less its last two fields, it is the text that was hashed."""
+        return f'{self.record[:-1]},"position":{self.position},"hash":"{self.hash}"}}'
+
+
+_LINKS = select(*(AUDIT.c[name] for name in Link._fields))
+
+
+def read_head(connection: Connection, agent: str) -> Head | None:
+    query = select(*(HEADS.c[name] for name in Head._fields)).where(HEADS.c.agent == agent)
+    row = connection.execute(query).first()
+    return Head(*row) if row else None
+
+
+def open_chain(connection: Connection, agent: str) -> Head:
+    """Its head. A chain that is new, or older than heads are, is given one."""
+    # An update comes first, so that of two writers one waits here for the other.
+    connection.execute(update(HEADS).where(HEADS.c.agent == agent).values(agent=agent))
+    if head := read_head(connection, agent):
+        return head
+    last = latest_links(connection, agent, 1)
+    head = Head(last[0].position, last[0].hash) if last else Head()
+    connection.execute(insert(HEADS), {"agent": agent, **head._asdict()})
+    return head
+
+
+def append(
+    connection: Connection, agent: str, records: Sequence[tuple[str, str]], guess: Head | None
+) -> Head:
+    """Append (goal, record) pairs. `guess` saves a read, unless another writer has been first."""
+    head = guess or open_chain(connection, agent)
+    position, last = head.position, head.hash
+    rows = []
+    for goal, record in records:
+        position, last = position + 1, sha256(last + record)
+        rows.append(
+            {"agent": agent, "position": position, "goal": goal, "record": record, "hash": last}
         )
-        return await self._database.run(lambda db: list(db.scalars(query)))
+    moved = {"chain": agent, "previous": head.hash, "position": position, "hash": last}
+    if not connection.execute(_ADVANCE, moved).rowcount:
+        return append(connection, agent, records, None)
+    connection.execute(_APPEND, rows)
+    return head._replace(position=position, hash=last)
 
-    def _append(self, goal: str, record: str, connection: Connection) -> None:
-        position, previous = connection.execute(_LAST, {"agent": self._agent}).first() or (0, "")
-        row = {"agent": self._agent, "position": position + 1, "goal": goal, "record": record}
-        connection.execute(_APPEND, {**row, "hash": sha256(previous + record)})
 
-    def _safe(self, value: JsonValue) -> JsonValue:
-        """The value itself if it is short and holds no secret, else its cut and redacted text."""
-        if not isinstance(value, str | dict | list):
-            return value
-        masked = mask_secret_fields(value)
-        text = masked if isinstance(masked, str) else canonical_json(masked)
-        safe = redact(text, self._secrets)[:MAX_FIELD_CHARACTERS]
-        return masked if safe == text else safe
+def page_after(connection: Connection, agent: str, position: int | None) -> list[Link]:
+    query = _LINKS.where(AUDIT.c.agent == agent).order_by(AUDIT.c.position).limit(_PAGE)
+    if position is not None:
+        query = query.where(AUDIT.c.position > position)
+    return [Link(*row) for row in connection.execute(query)]
+
+
+def links_after(connection: Connection, agent: str, position: int) -> Iterator[Link]:
+    while page := page_after(connection, agent, position):
+        yield from page
+        position = page[-1].position
+
+
+def latest_links(connection: Connection, agent: str, count: int) -> list[Link]:
+    query = _LINKS.where(AUDIT.c.agent == agent).order_by(AUDIT.c.position.desc()).limit(count)
+    return [Link(*row) for row in connection.execute(query)][::-1]
+
+
+def links_of_goal(connection: Connection, goal: str) -> list[Link]:
+    query = _LINKS.where(AUDIT.c.goal == goal).order_by(AUDIT.c.position)
+    return [Link(*row) for row in connection.execute(query)]
+
+
+def chains_in(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(AUDIT.c.agent).union(select(HEADS.c.agent))))
+
+
+def has_record(connection: Connection, agent: str, goal: str, text: str) -> bool:
+    # Filtered here by agent, or SQLite would walk the agent's whole chain instead of the goal's.
+    query = select(AUDIT.c.agent).where(
+        AUDIT.c.goal == goal, AUDIT.c.record.contains(text, autoescape=True)
+    )
+    return agent in connection.scalars(query).all()
+
+
+def read_exhibit(connection: Connection, name: str) -> str | None:
+    content: str | None = connection.scalar(
+        select(EXHIBITS.c.content).where(EXHIBITS.c.hash == name)
+    )
+    return content
+
+
+def keep_exhibit(connection: Connection, content: str) -> None:
+    if read_exhibit(connection, sha256(content)) is None:
+        connection.execute(insert(EXHIBITS), {"hash": sha256(content), "content": content})

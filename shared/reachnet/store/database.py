@@ -55,6 +55,7 @@ class Database:
         self._engine = durable_engine(path, busy_seconds)
         self.create(tables)
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._last_work: list[Callable[[Connection], object]] = []
         self._writer = threading.Thread(target=self._write, name=path.name, daemon=True)
         self._writer.start()
 
@@ -85,9 +86,20 @@ class Database:
         self._jobs.put(_Job(work, done))
         return done
 
+    def before_close(self, work: Callable[[Connection], object]) -> None:
+        """Have `close` run `work`, in a transaction of its own, once all else is committed."""
+        self._last_work.append(work)
+
     def close(self) -> None:
         self._jobs.put(None)
         self._writer.join()
+        while self._last_work:
+            try:
+                with self._engine.begin() as connection:
+                    self._last_work.pop()(connection)
+            except SQLAlchemyError:
+                _log.exception("The last transaction on %s failed", self._path.name)
+                break
         self._engine.dispose()
 
     def _write(self) -> None:

@@ -29,6 +29,7 @@ from reachnet.a2a.serving.push.methods import PushMethods
 from reachnet.a2a.serving.run import Run
 from reachnet.a2a.tasks import IDEMPOTENCY_KEY, has_ended, state_name
 from reachnet.errors import UsageError
+from reachnet.telemetry.spans import TRACEPARENT, is_traceparent
 
 
 class Handler(PushMethods, RequestHandler):
@@ -94,6 +95,8 @@ class Handler(PushMethods, RequestHandler):
         _validate(params)
         if key := context.state["headers"].get("idempotency-key"):
             params.message.metadata[IDEMPOTENCY_KEY] = key
+        if is_traceparent(parent := context.state["headers"].get(TRACEPARENT, "")):
+            params.message.metadata[TRACEPARENT] = parent
         webhook = None
         if params.configuration.HasField("task_push_notification_config"):
             webhook = await self._vetted(

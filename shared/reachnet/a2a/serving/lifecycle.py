@@ -32,6 +32,7 @@ from reachnet.errors import InputRequired, ReachError, RunError, StoreError, Usa
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.outbound.policy import OutboundPolicy
+from reachnet.telemetry.tasks import task_span
 
 # A task that keeps killing its process must not take the agent down for ever.
 MAX_RESTARTS = 20
@@ -50,6 +51,7 @@ class Lifecycle:
         self.push_policy = OutboundPolicy(push.allowed_hosts)
         self._courier = Courier(self.store.outbox, self.push_policy, push.attempts)
         self._agent = agent
+        self._metrics = agent.runtime.audit.metrics
         self._limits = agent.runtime.settings.limits
         self._admission = TaskLimits(self._limits)
         self._runs: dict[str, Run] = {}
@@ -163,7 +165,8 @@ class Lifecycle:
         stored, task_id = run.stored, run.stored.task.id
         meter = Meter(stored.caller.grant.budget if stored.caller.grant else self._limits.budget)
         context = CallContext(task_id, stored.caller, meter, stored.answers)
-        ending = await self._handle(run, context)
+        with task_span(stored.task, context) as span:
+            ending = await self._handle(run, context)
         async with self._lock(task_id):
             if self._runs.get(task_id) is not run:
                 return
@@ -174,6 +177,7 @@ class Lifecycle:
             try:
                 await self.store.save(following)
                 run.finish(following.task)
+                self._metrics.note_task(state_name(following.task), span.seconds)
             except StoreError as error:
                 run.finish(error)
             del self._runs[task_id]

@@ -7,7 +7,6 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import NoReturn
 
@@ -20,8 +19,9 @@ from reachnet.home import Home
 from reachnet.listening import listen, url_of
 from reachnet.runtime import Runtime
 from reachnet.settings import Settings, load_settings
+from reachnet.telemetry.logs import log_to
+from reachnet.telemetry.tracing import tracing
 
-_LOG_BYTES = 10 * 2**20
 _log = logging.getLogger(__name__)
 
 Started = Callable[[ReachError | None], None]
@@ -60,7 +60,9 @@ def run_service(
             loop.add_reader(lifeline, os._exit, 1)
         try:
             runtime = Runtime(service.name, home, settings)
-            await serve(service.create(runtime), listener, stop, lambda: started(None))
+            await runtime.audit.flush()
+            with tracing(service.name, settings.telemetry):
+                await serve(service.create(runtime), listener, stop, lambda: started(None))
             runtime.close()
         except ReachError as error:
             _fail(started, error)
@@ -71,12 +73,7 @@ def run_service(
         os._exit(0)
 
     log_path = home.folder("logs") / f"{service.name}.log"
-    logging.basicConfig(
-        handlers=[RotatingFileHandler(log_path, maxBytes=_LOG_BYTES, backupCount=2)],
-        format="%(asctime)s %(levelname)s %(name)s: %(message)s",
-        force=True,
-    )
-    logging.captureWarnings(True)
+    log_to(log_path, service.name, settings.telemetry)
     uvloop.run(main())
 
 

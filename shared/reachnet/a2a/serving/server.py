@@ -23,6 +23,7 @@ from reachnet.a2a.serving.lifecycle import Lifecycle
 from reachnet.a2a.serving.waiting import waiting_route
 from reachnet.a2a.signatures import sign_card
 from reachnet.listening import url_of
+from reachnet.telemetry.route import metrics_route
 
 DRAIN_SECONDS = 2.0
 
@@ -88,6 +89,7 @@ def build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
         *(route for path in CARD_PATHS for route in create_agent_card_routes(card, current, path)),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
+        metrics_route(agent.runtime.audit.metrics),
         guarded_route("GET", "/caller", ANY_SCOPE, caller),
         waiting_route(agent.runtime.database),
         *guarded(agent.routes(), "admin"),

@@ -1,0 +1,1 @@
+"""What the coordinator records of a goal, who may read it, and its replay."""

@@ -1,0 +1,61 @@
+"""A goal as its workflows stored it, with each step's whole result, which the audit log cuts."""
+
+from dataclasses import dataclass
+
+from dbos import DBOSClient, DBOSPortableJSONSerializer
+from sqlalchemy.exc import SQLAlchemyError
+
+from reachnet.errors import StoreError
+from reachnet.home import Home
+from reachnet.store.database import durable_engine
+from reachnet_coordinator.journal import Delivery, Journal
+from reachnet_coordinator.workflow import Start
+
+
+@dataclass(frozen=True)
+class Past:
+    first: Start
+    latest: Start
+    """With every answer that was given."""
+    deliveries: Journal
+
+
+def read_past(home: Home, goal: str) -> Past | None:
+    """None for a task that an agent was given directly. It blocks, and starts no workflow."""
+    path = home.database("workflows")
+    if not path.exists():
+        return None
+    engine = durable_engine(path, busy_seconds=30)
+    try:
+        client = DBOSClient(
+            system_database_url=str(engine.url),
+            system_database_engine=engine,
+            serializer=DBOSPortableJSONSerializer(),
+            retry_connection_errors=False,
+        )
+        try:
+            return _read(client, goal)
+        finally:
+            client.destroy()
+    except SQLAlchemyError as error:
+        raise StoreError(f"Cannot read {path}. Restore it.") from error
+    finally:
+        engine.dispose()
+
+
+def _read(client: DBOSClient, goal: str) -> Past | None:
+    runs = [
+        (Start.model_validate_json(each.input["args"][0]), each.workflow_id)
+        for each in client.list_workflows(workflow_id_prefix=f"goal:{goal}", load_output=False)
+        if each.input
+    ]
+    runs = sorted(
+        (run for run in runs if run[0].goal.id == goal), key=lambda run: len(run[0].goal.answers)
+    )
+    deliveries = {
+        step["function_name"]: Delivery.model_validate_json(step["output"])
+        for _, workflow in runs
+        for step in client.list_workflow_steps(workflow)
+        if isinstance(step["output"], str)
+    }
+    return Past(runs[0][0], runs[-1][0], deliveries) if runs else None

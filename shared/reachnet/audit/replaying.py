@@ -1,0 +1,82 @@
+"""What a replay finds, and the replay of routing choices, which any agent may have made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from reachnet.audit.cleaning import CUT
+from reachnet.audit.reading import from_each
+from reachnet.audit.record import Record
+from reachnet.contracts.base import Contract, sha256
+from reachnet.home import Home
+from reachnet.redaction import MASK
+from reachnet.routing.candidate import Candidate
+from reachnet.routing.router import choose
+from reachnet.settings import Rule
+from reachnet.store.audit import read_exhibit
+
+_NOTHING = "nothing fits"
+
+
+class Comparison(Contract):
+    kind: Literal["route", "plan", "standard", "ruling", "outcome"]
+    subject: str
+    then: str
+    now: str
+
+
+@dataclass
+class Replay:
+    decisions: list[Comparison] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What could not be replayed, and why."""
+
+    @property
+    def differences(self) -> list[Comparison]:
+        return [each for each in self.decisions if each.then != each.now]
+
+
+async def replay_routes(home: Home, records: Sequence[Record], rules: Sequence[Rule]) -> Replay:
+    replay = Replay()
+    for record in (each for each in records if each.event == "route"):
+        request = record.arguments.get("request") if isinstance(record.arguments, dict) else None
+        candidates = await _candidates(home, record)
+        if not isinstance(request, str) or candidates is None:
+            replay.notes.append(f"{record.agent}'s choice {record.call} was not recorded whole.")
+            continue
+        now = await _choice(record, request, candidates, rules)
+        subject = f'{record.agent}, for "{request[:80]}"'
+        if any(mark in request for mark in (MASK, CUT, "[memory ")) and now != record.node:
+            replay.notes.append(
+                f"The request is masked in the log, which may be why {subject} differs."
+            )
+        replay.decisions.append(
+            Comparison(
+                kind="route", subject=subject, then=record.node or _NOTHING, now=now or _NOTHING
+            )
+        )
+    return replay
+
+
+async def _choice(
+    record: Record, request: str, candidates: Sequence[Candidate], rules: Sequence[Rule]
+) -> str | None:
+    async def recorded_pick(_: Sequence[Candidate]) -> str | None:
+        return record.node
+
+    was_picked = record.extras.get("by") == "model"
+    return (await choose(request, candidates, rules, recorded_pick if was_picked else None)).node
+
+
+async def _candidates(home: Home, record: Record) -> list[Candidate] | None:
+    name, failing = str(record.extras.get("exhibit")), record.extras.get("failing")
+    copies = await from_each(home, lambda db: read_exhibit(db, name))
+    content = next((copy for copy in copies if copy and sha256(copy) == name), None)
+    if content is None or not isinstance(failing, list):
+        return None
+    return [
+        each.model_copy(update={"success_rate": 0.0}) if each.name in failing else each
+        for each in TypeAdapter(list[Candidate]).validate_json(content)
+    ]

@@ -1,0 +1,1 @@
+"""Traces, metrics and logs. None holds a user's text, and none leaves the machine unasked."""
