@@ -83,9 +83,29 @@ async def _refresh(connection: Connection, agent: AgentEntry) -> AgentEntry:
         return agent.model_copy(update={"problem": f"The last refresh failed. {error}"})
 
 
+def describe_record(agent: AgentEntry) -> str:
+    if not agent.calls:
+        return "Subtasks: none so far"
+    calls, success, seconds = _figures(agent)
+    error = f"\nLast error: {agent.last_error}" if agent.last_error else ""
+    return f"Subtasks: {success} of the last {calls} succeeded. Median seconds: {seconds}{error}"
+
+
+def _figures(agent: AgentEntry) -> list[str]:
+    rate, seconds = agent.success_rate, agent.median_seconds
+    return [
+        str(agent.calls),
+        "-" if rate is None else f"{rate:.0%}",
+        "-" if seconds is None else f"{seconds:.2f}",
+    ]
+
+
 def show_agents(agents: list[AgentEntry]) -> None:
-    rows = ([a.name, a.url, ", ".join(a.skills), "yes" if a.healthy else "no"] for a in agents)
-    show_table(["name", "url", "skills", "healthy"], rows)
+    rows = (
+        [a.name, a.url, ", ".join(a.skills), "yes" if a.healthy else "no", *_figures(a)]
+        for a in agents
+    )
+    show_table(["name", "url", "skills", "healthy", "calls", "success", "median s"], rows)
     for agent in agents:
         tell_standing(agent)
 

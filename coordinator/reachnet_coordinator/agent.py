@@ -91,8 +91,9 @@ class Coordinator(Agent):
         await self._memories.keep_scene(result, goal.conversation, assignment.context)
         text = result.report.markdown if result.report else result.reason
         content = Content.of(result, text, outcome.files)
-        failed = result.state == "failed"
-        return Failed(result.reason, content, outcome.refused) if failed else content
+        if result.state in ("failed", "canceled"):
+            return Failed(result.reason, content, outcome.refused, result.state == "canceled")
+        return content
 
     async def cancel(self, task: str, user: str) -> None:
         await self._workflows.cancel(task, user)

@@ -67,6 +67,7 @@ class Conversations:
             default_collections=[*filter(caller.may_read, caller.default_collections)],
             inherits_documents=not names_documents and not sequel.is_report,
             budget=self._limits.budget,
+            by_admin=caller.may("admin"),
             answers=context.answers,
         )
         if sequel.is_report:

@@ -1,6 +1,7 @@
-"""Hands subtasks to agents through the ledger, and reads what they deliver."""
+"""Hands subtasks to agents, and on to their stand-ins, and reads what they deliver."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -9,10 +10,15 @@ from pydantic import BaseModel, ValidationError
 from reachnet.a2a.content import Content
 from reachnet.contracts.base import explain
 from reachnet.contracts.budget import Budget
-from reachnet.contracts.plan import Subtask
-from reachnet.errors import ReachError, RunError
+from reachnet.contracts.evidence import MAX_REPLY_CHARACTERS
+from reachnet.contracts.plan import Kind, Subtask
+from reachnet.contracts.ruling import Ruling
+from reachnet.errors import RunError
+from reachnet.models.parsing import without_thinking
+from reachnet.text.decoding import decode
 from reachnet_coordinator.journal import Delivery, Goal
 from reachnet_coordinator.ledger import Errand, Ledger, raise_if_failed
+from reachnet_coordinator.terms import Terms
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -21,29 +27,109 @@ class Steps(Protocol):
     async def plan(self, goal: Goal, budget: Budget) -> Delivery: ...
 
     async def dispatch(
-        self, goal: Goal, call_id: str, agent: str, content: Content, budget: Budget
+        self, goal: Goal, call_id: str, agent: str, content: Content, budget: Budget, terms: Terms
     ) -> Delivery: ...
 
 
+@dataclass(frozen=True)
+class _Relay:
+    """A piece of work, and the agents that it has yet to be offered to."""
+
+    subtask: Subtask
+    content: Content
+    agents: Sequence[str]
+    in_doubt: bool = False
+
+
 class Delegation:
-    def __init__(self, goal: Goal, steps: Steps, ledger: Ledger) -> None:
+    def __init__(self, goal: Goal, steps: Steps, ledger: Ledger, rulings: list[Ruling]) -> None:
+        """Each ruling is added to `rulings` as it is made, so that a failed goal has them too."""
         self.goal = goal
+        self.rulings = rulings
         self._steps = steps
         self._ledger = ledger
         self._calls: dict[str, int] = {}
+        self._relays: dict[str, _Relay] = {}
+        self._passed_over: set[tuple[Kind, str]] = set()
 
     def errand(
-        self, subtask: Subtask, content: Content, agent: str = "", may_fail: bool = False
+        self,
+        subtask: Subtask,
+        content: Content,
+        agent: str = "",
+        may_fail: bool = False,
+        has_stand_in: bool = False,
     ) -> Errand:
-        """Its id counts the subtask's calls. They are made in a fixed order, so a replay agrees."""
-        count = self._calls[subtask.id] = self._calls.get(subtask.id, 0) + 1
-        call_id = f"{subtask.id}.{count}" if count > 1 else subtask.id
-        agent = agent or subtask.agent
-        work = partial(self._steps.dispatch, self.goal, call_id, agent, content)
-        return Errand(call_id, agent, work, may_fail)
+        """For this agent alone. With none, for the subtask's own, and then for its reserves."""
+        if agent:
+            return self._errand(
+                subtask, content, agent, may_fail, Terms(subtask.kind, has_stand_in)
+            )
+        agents = (subtask.agent, *subtask.reserves)
+        left = [name for name in agents if (subtask.kind, name) not in self._passed_over]
+        return self._relayed(_Relay(subtask, content, left), may_fail)
 
     async def run(self, errands: Sequence[Errand]) -> list[Delivery]:
-        return await self._ledger.run(errands) if errands else []
+        """Stand-ins go in rounds, and never as each failure comes in, so that a replay agrees."""
+        due, delivered = dict(enumerate(errands)), dict[int, Delivery]()
+        while due:
+            round_ = [replace(e, may_fail=e.may_fail or e.id in self._relays) for e in due.values()]
+            delivered |= zip(due, await self._ledger.run(round_), strict=True)
+            stand_ins = {place: self._stand_in(due[place], delivered[place]) for place in due}
+            due = {place: errand for place, errand in stand_ins.items() if errand}
+        for place, errand in enumerate(errands):
+            if not errand.may_fail:
+                raise_if_failed(delivered[place])
+        return list(delivered.values())
+
+    def latest(self, subtask_id: str) -> Delivery | None:
+        """From the last agent that was given the subtask."""
+        return self._ledger.journal.get(self._call_id(subtask_id))
+
+    def _stand_in(self, errand: Errand, delivery: Delivery) -> Errand | None:
+        relay = self._relays.pop(errand.id, None)
+        if not relay or delivery.fault not in ("unsent", "broke"):
+            return None
+        if relay.subtask.kind != "act":
+            self._passed_over.add((relay.subtask.kind, errand.agent))
+        elif delivery.fault == "broke":
+            relay = replace(relay, in_doubt=True)
+        sequel = "is offered it, if a person approves" if relay.in_doubt else "takes over"
+        self.rulings.append(undelivered(errand.agent, delivery.failure, relay.agents[0], sequel))
+        return self._relayed(relay, errand.may_fail)
+
+    def _relayed(self, relay: _Relay, may_fail: bool) -> Errand:
+        agent, *rest = relay.agents
+        terms = Terms(relay.subtask.kind, bool(rest), relay.in_doubt)
+        errand = self._errand(relay.subtask, relay.content, agent, may_fail, terms)
+        if rest:
+            self._relays[errand.id] = replace(relay, agents=rest)
+        return errand
+
+    def _errand(
+        self, subtask: Subtask, content: Content, agent: str, may_fail: bool, terms: Terms
+    ) -> Errand:
+        self._calls[subtask.id] = self._calls.get(subtask.id, 0) + 1
+        call_id = self._call_id(subtask.id)
+        work = partial(self._steps.dispatch, self.goal, call_id, agent, content, terms=terms)
+        return Errand(call_id, agent, work, may_fail)
+
+    def _call_id(self, subtask_id: str) -> str:
+        """It counts the subtask's calls. They are made in a fixed order, so a replay agrees."""
+        count = self._calls.get(subtask_id, 0)
+        return f"{subtask_id}.{count}" if count > 1 else subtask_id
+
+
+def undelivered(
+    agent: str, reason: str | None, successor: str = "another agent's work", how: str = "stands in"
+) -> Ruling:
+    return Ruling(
+        kind="candidates",
+        standard="work_delivered",
+        decision="reassign",
+        reason=f"{agent} delivered nothing usable, so {successor} {how}. {reason}",
+        agent=agent,
+    )
 
 
 def read(delivery: Delivery, model: type[ModelT]) -> ModelT:
@@ -55,15 +141,14 @@ def read(delivery: Delivery, model: type[ModelT]) -> ModelT:
         raise RunError(problem) from error
 
 
-def read_each(
-    deliveries: Sequence[Delivery], model: type[ModelT]
-) -> tuple[dict[str, ModelT], dict[str, ReachError]]:
-    """By agent: what was delivered, and why the rest was not."""
-    delivered: dict[str, ModelT] = {}
-    errors: dict[str, ReachError] = {}
-    for delivery in deliveries:
-        try:
-            delivered[delivery.step.agent] = read(delivery, model)
-        except ReachError as error:
-            errors[delivery.step.agent] = error
-    return delivered, errors
+def words_in(delivery: Delivery) -> str:
+    """What an agent that speaks only text has delivered, be it as a text file."""
+    raise_if_failed(delivery)
+    agent, content = delivery.step.agent, delivery.content
+    files = (file for file in content.files if file.media_type.startswith("text/"))
+    text = "\n\n".join([decode(file.content, agent) for file in files] or [content.text])
+    if not (words := without_thinking(text)):
+        raise RunError(f"{agent} returned no text.")
+    if len(words) > MAX_REPLY_CHARACTERS:
+        raise RunError(f"{agent}'s reply is over {MAX_REPLY_CHARACTERS:,} characters.")
+    return words

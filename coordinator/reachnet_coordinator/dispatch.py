@@ -1,6 +1,7 @@
 """Sends subtasks to agents, as calls of nodes, each with a grant and an idempotency key."""
 
 import asyncio
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -13,13 +14,19 @@ from reachnet.a2a.tasks import has_ended
 from reachnet.errors import ReachError
 from reachnet.identity.caller import Caller, Grant
 from reachnet.identity.signing import Signer
-from reachnet.nodes.agent import AgentNode, Letter, Reply
+from reachnet.nodes.agent import Letter, Reply
 from reachnet.nodes.context import CallContext
-from reachnet.nodes.result import PlannedCall
+from reachnet.nodes.pockets import Pocket
+from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.runtime import Runtime
+from reachnet_coordinator.handovers import Handovers
+from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.outsiders.clearance import Clearance
 from reachnet_coordinator.registry import KnownAgent, Registry
+from reachnet_coordinator.remote import CANCEL_SECONDS, RemoteNode, is_tracked, node_id
+from reachnet_coordinator.terms import ROLES, Terms
 
-_CANCEL_SECONDS = 3
+_ACT = Terms()
 
 
 class Dispatcher:
@@ -28,24 +35,68 @@ class Dispatcher:
         self._runtime = runtime
         self._registry = registry
         self._client = client
+        self._handovers = Handovers(runtime.database)
+        self._terms: dict[tuple[str, str], Terms] = {}
         self._granted: dict[str, KnownAgent] = {}
 
-    async def send(self, call_id: str, name: str, content: Content, context: CallContext) -> Reply:
-        agent = await self._registry.require(name)
+    async def send(
+        self, call_id: str, name: str, content: Content, context: CallContext, terms: Terms = _ACT
+    ) -> Reply:
+        agent, started = await self._registry.require(name), time.perf_counter()
         if self._granted.get(name) != agent:
             self._runtime.executor.grant([self._node(agent)])
             self._granted[name] = agent
         arguments = Letter(content=content).model_dump(mode="json")
-        call = PlannedCall(id=call_id, node=_node_id(name), arguments=arguments)
-        # Our agents keep the result under the idempotency key, so it needs no pocket here.
-        result = await self._runtime.executor.call(call, context, pocketed=not is_ours(agent.card))
+        call = PlannedCall(id=call_id, node=node_id(name), arguments=arguments)
+        pocketed = await self._needs_pocket(agent, call_id, context, terms)
+        self._terms[context.task, call_id] = terms
+        try:
+            result = await self._runtime.executor.call(call, context, pocketed=pocketed)
+        finally:
+            self._terms.pop((context.task, call_id), None)
+        if pocketed and result.failure and await self.is_unsent(call_id, name, context, terms):
+            # Nothing ran, so it may be tried again.
+            await self._runtime.pockets.keep(context.task, call_id, Pocket())
+        self._note(agent, result, time.perf_counter() - started)
         return Reply.model_validate(result.unwrap())
 
+    async def require_cleared(self, goal: Goal, name: str, terms: Terms) -> None:
+        """The plan may be old: a grant can be revoked, or a name taken over, while a goal waits."""
+        agent = self._registry.known.get(name)
+        if agent and not agent.local and terms.kind in ROLES:
+            (await Clearance.of(goal, self._runtime)).require(agent, ROLES[terms.kind])
+
+    async def is_unsent(self, call_id: str, name: str, context: CallContext, terms: Terms) -> bool:
+        """Whether it is certain that the agent never took the request."""
+        agent = self._registry.known.get(name)
+        is_known = agent is None or is_tracked(agent, terms)
+        return is_known and not await self._handovers.find(context.task, call_id)
+
+    async def _needs_pocket(
+        self, agent: KnownAgent, call_id: str, context: CallContext, terms: Terms
+    ) -> bool:
+        """A pocket makes the executor ask a person before it repeats what may have been done."""
+        # Our agents keep the result under the idempotency key.
+        if not terms.has_effects or (is_ours(agent.card) and not terms.in_doubt):
+            return False
+        handover = await self._handovers.find(context.task, call_id)
+        if handover and handover.task and not handover.withdrawn:
+            return False  # Its task is followed, and nothing is sent again.
+        pockets = self._runtime.pockets
+        if terms.in_doubt and not (await pockets.open(context.task, call_id)).attempts:
+            await pockets.keep(context.task, call_id, Pocket(attempts=1))
+        return True
+
+    def _note(self, agent: KnownAgent, result: NodeResult, seconds: float) -> None:
+        failure = result.failure
+        # A person's no, or a request that is at fault, says nothing of the agent.
+        excuses = ("rejected", "invalid_arguments") if agent.local else ("rejected",)
+        if not (failure and failure.code in excuses):
+            self._registry.records.note(agent.name, seconds, failure.message if failure else "")
+
     def success_rate(self, agent: KnownAgent) -> float:
-        if not self._registry.is_running(agent):
-            return 0.0
-        statistics = self._runtime.executor.statistics.get(_node_id(agent.name))
-        return statistics.success_rate if statistics else 1.0
+        is_running = self._registry.is_running(agent)
+        return self._registry.records.form_of(agent.name).success_rate if is_running else 0.0
 
     def peer(self, agent: KnownAgent, caller: Caller) -> Peer:
         self._registry.require_running(agent)
@@ -59,32 +110,30 @@ class Dispatcher:
         )
 
     async def cancel(self, goal: str, user: str) -> None:
-        agents = (await self._registry.agents()).values()
-        await asyncio.gather(*(self._cancel_on(agent, goal, user) for agent in agents))
+        agents, caller = await self._registry.agents(), self.on_behalf_of(user, goal)
+        targets = {(name, "") for name, agent in agents.items() if agent.local}
+        handovers = await self._handovers.withdraw(goal)
+        outside = {name for name, agent in agents.items() if not agent.local}
+        targets |= {(each.agent, each.task) for each in handovers if each.agent in outside}
+        await asyncio.gather(*(self._cancel(agents[n], task, goal, caller) for n, task in targets))
 
-    async def _cancel_on(self, agent: KnownAgent, goal: str, user: str) -> None:
+    async def _cancel(self, agent: KnownAgent, task_id: str, goal: str, caller: Caller) -> None:
+        """With no id, whichever tasks the agent lists for the goal."""
         # The goal is cancelled whatever happens here, and nothing reads a late result.
         with suppress(ReachError, TimeoutError):
-            async with asyncio.timeout(_CANCEL_SECONDS):
-                peer = self.peer(agent, self.on_behalf_of(user, goal))
+            async with asyncio.timeout(CANCEL_SECONDS):
+                peer = self.peer(agent, caller)
+                if task_id:
+                    await self._client.cancel(peer, task_id)
+                    return
                 request = ListTasksRequest(context_id=goal, history_length=0)
                 async for task in self._client.tasks(peer, request):
                     if task.context_id == goal and not has_ended(task):
                         await self._client.cancel(peer, task.id)
 
-    def _node(self, agent: KnownAgent) -> AgentNode:
+    def _node(self, agent: KnownAgent) -> RemoteNode:
         async def locate(context: CallContext) -> Peer:
             return self.peer(await self._registry.require(agent.name), context.caller)
 
-        return AgentNode(
-            _node_id(agent.name),
-            self._client,
-            locate,
-            description=agent.card.description,
-            idempotent=is_ours(agent.card),
-            timeout_seconds=self._runtime.settings.limits.agent_seconds,
-        )
-
-
-def _node_id(name: str) -> str:
-    return f"agent:{name}"
+        seconds = self._runtime.settings.limits.agent_seconds
+        return RemoteNode(agent, self._client, locate, self._handovers, self._terms, seconds)

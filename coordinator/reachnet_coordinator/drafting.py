@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from reachnet.a2a.content import Content
-from reachnet.contracts.draft import Draft, Rework, WritingRequest
+from reachnet.contracts.draft import AttributionRequest, Draft, Rework, WritingRequest
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.verdict import Failure
-from reachnet.errors import RunError
+from reachnet.errors import ReachError, RunError
 from reachnet_coordinator.arbitration import arbitrate
 from reachnet_coordinator.arbitration.drafts import (
     Candidate,
@@ -15,11 +15,12 @@ from reachnet_coordinator.arbitration.drafts import (
     Remedy,
     failed_positions,
 )
-from reachnet_coordinator.delegation import Delegation, read_each
+from reachnet_coordinator.delegation import Delegation, read, undelivered, words_in
 from reachnet_coordinator.dossier import Dossier
-from reachnet_coordinator.journal import Briefing
+from reachnet_coordinator.journal import Briefing, Delivery
+from reachnet_coordinator.outsiders.briefs import writing_brief
 from reachnet_coordinator.reviewing import review
-from reachnet_coordinator.staffing import ROLES
+from reachnet_coordinator.terms import ROLES
 
 _NEUTRAL_TITLE = {"en": "Report", "zh": "报告"}
 
@@ -105,13 +106,40 @@ class Drafting:
             rework=rework,
             quotes_only=self.fell_back,
         )
-        content = Content.of(request)
-        errands = [self._delegation.errand(self._write, content, name, True) for name in writers]
-        drafts, errors = read_each(await self._delegation.run(errands), Draft)
+        errands = [
+            self._delegation.errand(
+                self._write, self._content(name, request), name, True, bool(self._reserves)
+            )
+            for name in writers
+        ]
+        drafts: dict[str, Draft] = {}
+        errors: dict[str, ReachError] = {}
+        for name, delivery in zip(writers, await self._delegation.run(errands), strict=True):
+            try:
+                drafts[name] = await self._draft_in(delivery, request)
+            except ReachError as error:
+                errors[name] = error
         if not drafts and not self._reserves:
             raise next(iter(errors.values()))
         self._rulings += [undelivered(agent, str(error)) for agent, error in errors.items()]
         return drafts or await self._commission([self._reserves.pop(0)])
+
+    def _content(self, writer: str, request: WritingRequest) -> Content:
+        if writer == ROLES["write"]:
+            return Content.of(request)
+        brief = writing_brief(request, self._dossier.standards)
+        return Content(brief) if writer in self._write.outsiders else Content.of(request, brief)
+
+    async def _draft_in(self, delivery: Delivery, request: WritingRequest) -> Draft:
+        if delivery.content.data and delivery.step.agent not in self._write.outsiders:
+            return read(delivery, Draft)
+        asked = AttributionRequest(
+            reply=words_in(delivery), intent=request.intent, evidence=request.evidence
+        )
+        subtask = self._check.model_copy(update={"id": "attribute"})
+        errand = self._delegation.errand(subtask, Content.of(asked))
+        [attributed] = await self._delegation.run([errand])
+        return read(attributed, Draft)
 
     def _accept(self, chosen: Candidate) -> Candidate:
         if reason := chosen.manuscript.draft.fallback:
@@ -126,16 +154,6 @@ class Drafting:
                 )
             )
         return chosen
-
-
-def undelivered(agent: str, reason: str) -> Ruling:
-    return Ruling(
-        kind="candidates",
-        standard="work_delivered",
-        decision="reassign",
-        reason=f"{agent} delivered nothing usable, so another agent's work stands in. {reason}",
-        agent=agent,
-    )
 
 
 def cut(draft: Draft, failures: Sequence[Failure]) -> Draft:

@@ -6,9 +6,8 @@ from functools import partial
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.asking import Waiting
-from reachnet.contracts.evidence import Findings, ResearchRequest, Skipped
+from reachnet.contracts.evidence import Findings, Skipped
 from reachnet.contracts.goal import GoalResult, GoalState, Step, spent_on
-from reachnet.contracts.intent import Intent
 from reachnet.contracts.plan import Subtask
 from reachnet.contracts.report import PublishRequest, Report
 from reachnet.contracts.ruling import Ruling
@@ -16,11 +15,12 @@ from reachnet.contracts.verdict import Failure
 from reachnet.errors import InputRequired, ReachError, RunError, UsageError
 from reachnet.home import COORDINATOR
 from reachnet.standards.screening import conceal
-from reachnet_coordinator.delegation import Delegation, Steps, read, read_each
-from reachnet_coordinator.drafting import Drafting, undelivered
+from reachnet_coordinator.delegation import Delegation, Steps, read
+from reachnet_coordinator.drafting import Drafting
 from reachnet_coordinator.findings import merge
 from reachnet_coordinator.journal import Briefing, Goal, Journal, Outcome
-from reachnet_coordinator.ledger import Errand, Ledger
+from reachnet_coordinator.ledger import Canceled, Errand, Ledger
+from reachnet_coordinator.researching import Researching
 from reachnet_coordinator.settling import settle
 
 _NO_EVIDENCE = {
@@ -42,11 +42,11 @@ class Execution:
         self._steps = steps
         self._rework_rounds = rework_rounds
         self._ledger = Ledger(goal.budget, earlier, report)
-        self._delegation = Delegation(goal, steps, self._ledger)
+        self._rulings: list[Ruling] = []
+        self._delegation = Delegation(goal, steps, self._ledger, self._rulings)
         self._briefing: Briefing | None = None
         self._by_agent: dict[str, list[Findings]] = {}
         self._findings = Findings()
-        self._rulings: list[Ruling] = []
         self._warnings: list[Failure] = []
         self._report: Report | None = None
         self._files: list[File] = []
@@ -69,6 +69,8 @@ class Execution:
             return self._outcome("completed")
         except InputRequired as pause:
             return self._outcome("input_required", pause.waiting.prompt, waiting=pause.waiting)
+        except Canceled as error:
+            return self._outcome("canceled", self._conceal(str(error)))
         except ReachError as error:
             reason = self._conceal(str(error))
             return self._outcome("failed", reason, refused=isinstance(error, UsageError))
@@ -81,38 +83,30 @@ class Execution:
         return briefing
 
     async def _research_and_act(self, briefing: Briefing) -> None:
+        inquiries = {
+            subtask.id: Researching(subtask, briefing.intent, self._delegation)
+            for subtask in briefing.plan.of_kind("research")
+        }
         errands: dict[str, list[Errand]] = {}
         for wave in briefing.plan.waves():
             due = [subtask for subtask in wave if subtask.kind in ("research", "act")]
-            errands |= {subtask.id: self._errands(subtask, briefing.intent) for subtask in due}
+            for subtask in due:
+                inquiry = inquiries.get(subtask.id)
+                errands[subtask.id] = inquiry.errands() if inquiry else [self._action(subtask)]
             await self._delegation.run([each for subtask in due for each in errands[subtask.id]])
         found: list[Findings] = []
-        for subtask in briefing.plan.of_kind("research"):
-            deliveries = [self._ledger.journal[errand.id] for errand in errands[subtask.id]]
-            delivered, errors = read_each(deliveries, Findings)
-            if not delivered:
-                raise next(iter(errors.values()))
-            self._rulings += [undelivered(agent, str(error)) for agent, error in errors.items()]
-            for agent, findings in delivered.items():
+        for name, inquiry in inquiries.items():
+            deliveries = [self._ledger.journal[errand.id] for errand in errands[name]]
+            for agent, findings in (await inquiry.findings(deliveries)).items():
                 self._by_agent.setdefault(agent, []).append(findings)
-            found += delivered.values()
+                found.append(findings)
         self._findings = merge(found)
 
-    def _errands(self, subtask: Subtask, intent: Intent) -> list[Errand]:
-        content, agents = self._request(subtask, intent), (subtask.agent, *subtask.others)
-        return [self._delegation.errand(subtask, content, a, len(agents) > 1) for a in agents]
-
-    def _request(self, subtask: Subtask, intent: Intent) -> Content:
-        goal, text = self._goal, subtask.instruction
-        if subtask.kind == "research":
-            entities = [entity for entity in intent.entities if entity in text]
-            asked = ResearchRequest(
-                question=text, entities=entities, collections=goal.collections, web=goal.web
-            )
-            return Content.of(asked, files=goal.files)
-        steps = (self._ledger.journal[need].step for need in subtask.needs)
-        earlier = [action for step in steps for action in step.actions]
-        return Content.of(ActionRequest(earlier=earlier), text) if earlier else Content(text)
+    def _action(self, subtask: Subtask) -> Errand:
+        text, done = subtask.instruction, filter(None, map(self._delegation.latest, subtask.needs))
+        earlier = [action for delivery in done for action in delivery.step.actions]
+        content = Content.of(ActionRequest(earlier=earlier), text) if earlier else Content(text)
+        return self._delegation.errand(subtask, content)
 
     async def _write(self, briefing: Briefing) -> PublishRequest:
         dossier, rulings = await settle(self._findings, self._by_agent, briefing, self._delegation)
@@ -188,6 +182,6 @@ class Execution:
 
     def _summary_of_actions(self) -> Report | None:
         actions = self._briefing.plan.of_kind("act") if self._briefing else []
-        delivered = filter(None, (self._ledger.journal.get(action.id) for action in actions))
+        delivered = filter(None, (self._delegation.latest(action.id) for action in actions))
         summary = "\n\n".join(item.content.text for item in delivered if item.content.text)
         return Report(markdown=summary, sentences=[]) if summary else None

@@ -11,6 +11,7 @@ from reachnet.contracts.plan import Plan
 from reachnet.contracts.report import Format
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments, Ground, Standard
+from reachnet_coordinator.terms import Fault
 
 
 class Goal(Contract):
@@ -30,6 +31,8 @@ class Goal(Contract):
     """Its documents, if any, are an earlier goal's, so they do not make it a report."""
     web: bool = False
     report_only: bool = False
+    by_admin: bool = False
+    """Its caller could give grants, and may be told where documents are."""
     formats: list[Format] = []
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
@@ -63,6 +66,7 @@ class Delivery(Contract):
     failure: str | None = None
     refused: bool = False
     """The failure is the caller's to fix."""
+    fault: Fault | None = None
     waiting: Waiting | None = None
 
 

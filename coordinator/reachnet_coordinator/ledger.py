@@ -13,6 +13,10 @@ from reachnet_coordinator.journal import Delivery, Journal
 Work = Callable[[Budget], Awaitable[Delivery]]
 
 
+class Canceled(RunError):
+    """An agent cancelled its task, which ends the goal as cancelled."""
+
+
 @dataclass(frozen=True)
 class Errand:
     id: str
@@ -73,5 +77,7 @@ def _raise_unless_delivered(errands: Sequence[Errand], deliveries: Sequence[Deli
 
 
 def raise_if_failed(delivery: Delivery) -> None:
+    if delivery.fault == "canceled":
+        raise Canceled(delivery.failure)
     if delivery.failure:
         raise (UsageError if delivery.refused else RunError)(delivery.failure)

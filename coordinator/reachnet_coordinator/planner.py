@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from reachnet.a2a.cards import TRIGGER_TAG
 from reachnet.contracts.base import explain
 from reachnet.contracts.intent import Intent
-from reachnet.contracts.plan import REPORT_KINDS, Kind, Plan
+from reachnet.contracts.plan import REPORT_KINDS, Plan
 from reachnet.contracts.ruling import Ruling
 from reachnet.errors import NodeError, RunError
 from reachnet.models.chat import ChatModel
@@ -35,7 +35,7 @@ from reachnet_coordinator.planning import (
     require_grounded,
 )
 from reachnet_coordinator.registry import KnownAgent, Registry
-from reachnet_coordinator.staffing import ROLES, able_to, require_able, staff
+from reachnet_coordinator.staffing import Staffing, first_choice
 
 _MAX_QUESTIONS = 3
 
@@ -53,24 +53,23 @@ class Planner:
         self._has_default_sources = bool(runtime.settings.docs)
         self._chat = ChatModel.configured(runtime)
         self._router = Router(runtime, runtime.settings.routing.rules)
+        self._staffing = Staffing(runtime, registry, self._router, self._offer)
 
     async def brief(self, goal: Goal, context: CallContext) -> Briefing:
         agents = list((await self._registry.agents()).values())
-        require_able(goal.agents, agents)
+        await self._staffing.prepare(goal, agents)
         briefing = await self.tailor.fit(await self._brief(goal, agents, context), goal, context)
         await self._memories.traces.note(goal.user, goal.id, briefing.intent.memories)
         require_formats(briefing.formats, goal.text)
         intent, standards = hold_to_standards(briefing.intent, goal.standards)
         briefing = Briefing(
             intent=intent,
-            plan=staff(briefing.plan, goal.agents, list(filter(self._registry.is_running, agents))),
+            plan=await self._staffing.staff(goal, briefing.plan, agents, context),
             formats=briefing.formats,
             rulings=briefing.rulings,
             standards=standards,
             precedence=precedence_of(goal.standards),
         )
-        for subtask in briefing.plan.subtasks:
-            await self._registry.expect_running(subtask.agent)
         plan = briefing.plan.model_dump(mode="json")
         self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
         return briefing
@@ -90,13 +89,13 @@ class Planner:
                 rulings = [
                     Ruling(kind="plan", standard="plan_valid", decision="degrade", reason=reason)
                 ]
-        is_report = goal.names_documents or self._bars_actions(goal)
+        is_report = goal.names_documents or bool(goal.agents) or self._bars_actions(goal)
         workers = [] if is_report else [self._offer(a) for a in agents if a.acts]
         worker = (await self._router.route(goal.text, workers, context, "route")).node
         item = Item(
             id="act" if worker else RESEARCH, agent=worker or RESEARCH, instruction=goal.text
         )
-        plan = await self._staff([item], agents, context)
+        plan = _plan_of([item], agents)
         return Briefing(intent=intent, plan=plan, rulings=rulings)
 
     def _bars_actions(self, goal: Goal) -> bool:
@@ -127,43 +126,13 @@ class Planner:
                 outline = anchor(proposal.subtasks, goal.text, goal.names_documents)
                 try:
                     require_grounded(outline, f"{goal.text} {shown.get('guidance', '')}")
-                    plan = await self._staff(outline, agents, context)
+                    plan = _plan_of(outline, agents)
                     return Briefing(intent=refine_intent(intent, proposal), plan=plan)
                 except ValidationError as error:
                     shown["problem"] = explain(error)
                 except UngroundedAction as error:
                     shown["problem"] = str(error)
         raise RunError(f"No sound plan was found: {shown['problem']}. Split the goal yourself.")
-
-    async def _staff(
-        self, outline: Sequence[Item], agents: Sequence[KnownAgent], context: CallContext
-    ) -> Plan:
-        kinds = REPORT_KINDS if any(item.agent == RESEARCH for item in outline) else ()
-        return build_plan(outline, {k: await self._agent_for(k, agents, context) for k in kinds})
-
-    async def _agent_for(
-        self, kind: Kind, agents: Sequence[KnownAgent], context: CallContext
-    ) -> str:
-        able = [
-            Candidate(
-                name=agent.name,
-                description=agent.card.description,
-                triggers=[kind],
-                success_rate=self._dispatcher.success_rate(agent),
-            )
-            for agent in able_to(kind, agents)
-        ]
-        if not able:
-            raise RunError(
-                f"No agent on this home offers the skill '{kind}'. "
-                "Start one with `reach serve`, or the whole network with `reach up`."
-            )
-        if kind == "check" and any(candidate.name == ROLES[kind] for candidate in able):
-            return ROLES[kind]
-        if len(able) == 1:
-            return able[0].name
-        route = await self._router.route(kind, able, context, f"route:{kind}")
-        return route.node or max(able, key=lambda candidate: candidate.success_rate).name
 
     def _offer(self, agent: KnownAgent) -> Candidate:
         skills = agent.card.skills
@@ -175,6 +144,11 @@ class Planner:
             triggers=[tag.removeprefix(TRIGGER_TAG) for tag in tags if tag.startswith(TRIGGER_TAG)],
             success_rate=self._dispatcher.success_rate(agent),
         )
+
+
+def _plan_of(outline: Sequence[Item], agents: Sequence[KnownAgent]) -> Plan:
+    kinds = REPORT_KINDS if any(item.agent == RESEARCH for item in outline) else ()
+    return build_plan(outline, {kind: first_choice(kind, agents) for kind in kinds})
 
 
 def _describe(worker: Candidate) -> str:

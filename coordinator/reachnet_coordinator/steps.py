@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from dbos import DBOS
 from pydantic import ValidationError
@@ -12,16 +13,26 @@ from reachnet.contracts.action import ActionResult
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.budget import Budget
 from reachnet.contracts.goal import Step, StepState
-from reachnet.errors import InputRequired, NodeError, ReachError, UsageError
+from reachnet.errors import (
+    BudgetError,
+    InputRequired,
+    NodeError,
+    ReachError,
+    StoreError,
+    UsageError,
+)
 from reachnet.home import COORDINATOR
 from reachnet.identity.caller import Caller, Grant
 from reachnet.nodes.agent import Reply
 from reachnet.nodes.context import CallContext, Meter
+from reachnet.text.phrasebook import spoken_language
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.journal import Delivery, Goal
 from reachnet_coordinator.planner import Planner
+from reachnet_coordinator.terms import Fault, Terms
 
 Work = Callable[[CallContext], Awaitable[Reply]]
+Blame = Callable[[ReachError], Awaitable[Fault | None]]
 
 
 class DurableSteps:
@@ -36,49 +47,72 @@ class DurableSteps:
         return await _once("plan", COORDINATOR, work, _context(goal, budget))
 
     async def dispatch(
-        self, goal: Goal, call_id: str, agent: str, content: Content, budget: Budget
+        self, goal: Goal, call_id: str, agent: str, content: Content, budget: Budget, terms: Terms
     ) -> Delivery:
+        dispatcher, context = self._dispatcher, _context(goal, budget)
+
         async def work(context: CallContext) -> Reply:
             try:
-                reply = await self._dispatcher.send(call_id, agent, content, context)
+                await dispatcher.require_cleared(goal, agent, terms)
+                reply = await dispatcher.send(call_id, agent, content, context, terms)
                 screened = await self._planner.tailor.screen(reply.content, goal, context)
-                return reply.model_copy(update={"content": screened.with_links_as_text()})
+                # Screening knows only the fields of `Findings`, and must not lose a lead's others.
+                data = reply.content.data and reply.content.data | (screened.data or {})
+                shown = replace(screened, data=data).with_links_as_text()
+                return reply.model_copy(update={"content": shown})
             except NodeError as error:
-                if error.code == "unavailable" and len(goal.answers):
+                if error.code == "unavailable" and len(goal.answers) and not terms.has_stand_in:
                     # Failing would throw away what people have answered and approved.
                     key = f"{call_id}:unavailable:{len(goal.answers)}"
                     context.ask(key, f"{error} Then answer here to go on.")
                 raise
 
-        return await _once(call_id, agent, work, _context(goal, budget))
+        async def blame(error: ReachError) -> Fault | None:
+            code = error.code if isinstance(error, NodeError) else None
+            if code == "rejected" or isinstance(error, BudgetError | StoreError):
+                return None
+            if await dispatcher.is_unsent(call_id, agent, context, terms):
+                return "unsent"
+            return None if code == "invalid_arguments" else "broke"
+
+        return await _once(call_id, agent, work, context, blame)
 
 
 def _context(goal: Goal, budget: Budget) -> CallContext:
     collections = goal.collections or ([] if goal.files else goal.default_collections)
     grant = Grant(goal=goal.id, collections=collections, budget=budget)
-    return CallContext(goal.id, Caller(user=goal.user, grant=grant), Meter(budget), goal.answers)
+    caller = Caller(user=goal.user, grant=grant)
+    return CallContext(goal.id, caller, Meter(budget), goal.answers, spoken_language(goal.text))
 
 
-async def _once(call_id: str, agent: str, work: Work, context: CallContext) -> Delivery:
+async def _once(
+    call_id: str, agent: str, work: Work, context: CallContext, blame: Blame | None = None
+) -> Delivery:
     async def step() -> str:
-        return (await _attempt(call_id, agent, work, context)).model_dump_json()
+        return (await _attempt(call_id, agent, work, context, blame)).model_dump_json()
 
     stored = await DBOS.run_step_async({"name": call_id, "preemptible": True}, step)
     return Delivery.model_validate_json(stored)
 
 
-async def _attempt(call_id: str, agent: str, work: Work, context: CallContext) -> Delivery:
+async def _attempt(
+    call_id: str, agent: str, work: Work, context: CallContext, blame: Blame | None
+) -> Delivery:
     started = time.perf_counter()
     waiting: Waiting | None = None
     refused = False
+    fault: Fault | None = None
     try:
         reply = await work(context)
+        refused = reply.ending == "rejected"
+        fault = "canceled" if reply.ending == "canceled" else None
     except InputRequired as pause:
         reply, waiting = Reply(content=Content()), pause.waiting
     except ReachError as error:
         reply = Reply(content=Content(), failure=str(error))
         code = error.code if isinstance(error, NodeError) else None
         refused = isinstance(error, UsageError) or code == "invalid_arguments"
+        fault = await blame(error) if blame else None
     state: StepState = "input_required" if waiting else "failed" if reply.failure else "completed"
     acted = _action_result(reply.content)
     step = Step(
@@ -92,7 +126,12 @@ async def _attempt(call_id: str, agent: str, work: Work, context: CallContext) -
         scene=acted.scene and acted.scene.model_copy(update={"agent": agent}),
     )
     return Delivery(
-        step=step, content=reply.content, failure=reply.failure, refused=refused, waiting=waiting
+        step=step,
+        content=reply.content,
+        failure=reply.failure,
+        refused=refused,
+        fault=fault,
+        waiting=waiting,
     )
 
 

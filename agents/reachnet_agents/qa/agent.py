@@ -8,6 +8,7 @@ from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content
 from reachnet.contracts.conflict import Comparison, ComparisonRequest
+from reachnet.contracts.draft import AttributionRequest, Draft
 from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.contracts.manuscript import CheckRequest, Manuscript
 from reachnet.contracts.verdict import Verdict
@@ -20,6 +21,7 @@ from reachnet.contracts.verification import (
 from reachnet.nodes.context import CallContext
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_named, using
+from reachnet_agents.qa.attributing.drafting import attribute
 from reachnet_agents.qa.checks import judge
 from reachnet_agents.qa.checks.custom import run_custom_check
 from reachnet_agents.qa.checks.review import Review
@@ -31,8 +33,8 @@ from reachnet_agents.qa.verifying import Verifier
 
 class QualityAssurance(Agent):
     card = built_in_card("qa")
-    accepts = (CheckRequest, ComparisonRequest, DocumentRequest, ClaimsRequest)
-    returns = (Verdict, Comparison, Verification, ClaimResults)
+    accepts = (CheckRequest, ComparisonRequest, DocumentRequest, ClaimsRequest, AttributionRequest)
+    returns = (Verdict, Comparison, Verification, ClaimResults, Draft)
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
@@ -49,6 +51,9 @@ class QualityAssurance(Agent):
             return await self._check(check, context)
         if "findings" in keys and (comparison := content.read(ComparisonRequest)):
             return await self._compare(comparison, context)
+        if "reply" in keys and (attribution := content.read(AttributionRequest)):
+            draft = await asyncio.to_thread(attribute, attribution)
+            return Content.of(draft, text=f"Sentences: {len(draft.sentences)}.")
         return await self._verifier.handle(assignment)
 
     async def _check(self, request: CheckRequest, context: CallContext) -> Content:

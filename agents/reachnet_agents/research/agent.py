@@ -3,12 +3,13 @@
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content
-from reachnet.contracts.evidence import Findings, ResearchRequest
+from reachnet.contracts.evidence import Findings, LeadFindings, LeadRequest, ResearchRequest
 from reachnet.contracts.searching import IndexRequest, IndexState, SearchRequest, SearchResults
 from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
 from reachnet.sources.finder import Finder
 from reachnet.text.language import Language, language_of
+from reachnet_agents.research.leads import follow_lead
 from reachnet_agents.research.searching import index_documents, progress_of, rank_passages
 
 _NO_EVIDENCE = {
@@ -22,8 +23,8 @@ _SKIPPED = {"en": "Skipped", "zh": "已跳过"}
 
 class Research(Agent):
     card = built_in_card("research")
-    accepts = (ResearchRequest, SearchRequest, IndexRequest)
-    returns = (Findings, SearchResults, IndexState)
+    accepts = (ResearchRequest, SearchRequest, IndexRequest, LeadRequest)
+    returns = (Findings, SearchResults, IndexState, LeadFindings)
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
@@ -49,6 +50,10 @@ class Research(Agent):
         has_documents = self.runtime.collections.catalog.defaults and caller.may_read(own[0])
         web_alone = request.web and not has_documents
         defaults = [] if content.files or web_alone else own
+        if "lead" in (content.data or {}) and (lead := content.read(LeadRequest)):
+            collections = request.collections or defaults
+            found = await follow_lead(self._finder, self.runtime, lead, collections, assignment)
+            return Content.of(found, text=_describe(found, language_of(question)))
         [findings] = await self._finder.search(
             [question],
             assignment.context,

@@ -20,7 +20,7 @@ def _option(metavar: str, text: str) -> object:
 
 @app.command("list")
 def list_agents(as_json: Json = False) -> None:
-    """List agents, with their skills and health."""
+    """List agents, with their skills, health and record."""
     from reachnet.contracts.operating import AgentEntry
     from reachnet_cli.network import on_network
 
@@ -38,8 +38,9 @@ def show_agent(name: str, as_json: Json = False) -> None:
     """Show one agent, a card that waits for review, and how each of its nodes has been doing."""
     from reachnet.contracts.operating import AgentDetails
     from reachnet.nodes.health import NodeStatistics
+    from reachnet_cli.granting import describe_grants
     from reachnet_cli.network import on_network
-    from reachnet_cli.registering import path_of, tell_standing
+    from reachnet_cli.registering import describe_record, path_of, tell_standing
 
     async def work(connection: "Connection") -> tuple[AgentDetails, list[NodeStatistics]]:
         entry = await connection.operate("GET", path_of(name), AgentDetails)
@@ -52,7 +53,9 @@ def show_agent(name: str, as_json: Json = False) -> None:
         return show_json(agent.model_dump() | {"nodes": [node.model_dump() for node in nodes]})
     show(f"{agent.name} at {agent.url} ({'healthy' if agent.healthy else 'unhealthy'})")
     show(f"{agent.description}\nSkills: {', '.join(agent.skills)}\n")
+    show(describe_record(agent))
     if not agent.local:
+        show(describe_grants(agent))
         show(f"Card: {agent.source or 'posted'}\nSigned by: {agent.signed_by or 'no known key'}")
         if credential := agent.credential:
             show(f"Credential: {credential.kind} in {credential.variable}, for {credential.origin}")
@@ -131,6 +134,52 @@ def auth(
     _change("PUT", path_of(name, "/credential"), choice, done, as_json)
 
 
+Roles = Annotated[list[str] | None, _option("ROLE", "research, writing or qa. Repeatable.")]
+Collections = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--collection",
+        "--docs",
+        metavar="NAME|PATH|URL",
+        help="A collection, `default`, a folder, a file or a URL. Repeatable.",
+        show_default=False,
+    ),
+]
+Attachments = Annotated[bool, typer.Option("--attachments", help="Files attached to a goal.")]
+
+
+@app.command()
+def grant(
+    name: str,
+    role: Roles = None,
+    collection: Collections = None,
+    attachments: Attachments = False,
+    as_json: Json = False,
+) -> None:
+    """Let a third party take a role in goals that read these sources."""
+    from reachnet_cli.granting import change_of
+    from reachnet_cli.registering import path_of
+
+    change = change_of(role or [], collection or [], attachments, must_exist=True)
+    _change("POST", path_of(name, "/grant"), change, "{} is updated.", as_json)
+
+
+@app.command()
+def revoke(
+    name: str,
+    role: Roles = None,
+    collection: Collections = None,
+    attachments: Attachments = False,
+    as_json: Json = False,
+) -> None:
+    """Take back some sources, whole roles, or with no option every grant."""
+    from reachnet_cli.granting import change_of
+    from reachnet_cli.registering import path_of
+
+    change = change_of(role or [], collection or [], attachments, must_exist=False)
+    _change("POST", path_of(name, "/revoke"), change, "{} is updated.", as_json)
+
+
 @app.command()
 def remove(name: str) -> None:
     """Forget an agent."""
@@ -143,6 +192,7 @@ def remove(name: str) -> None:
 
 def _change(method: str, path: str, body: "BaseModel", done: str, as_json: bool) -> None:
     from reachnet.contracts.operating import AgentEntry
+    from reachnet_cli.granting import describe_grants
     from reachnet_cli.network import on_network
     from reachnet_cli.registering import tell_standing
 
@@ -150,6 +200,8 @@ def _change(method: str, path: str, body: "BaseModel", done: str, as_json: bool)
     if as_json:
         show_json(agent.model_dump())
     tell(done.format(agent.name))
+    if path.endswith(("/grant", "/revoke", "/accept")):
+        tell(describe_grants(agent))
     tell_standing(agent)
 
 

@@ -28,6 +28,7 @@ async def entry_of(agent: KnownAgent, registry: Registry, client: AgentClient) -
     except ReachError as error:
         fault = str(error)
     entry = AgentEntry(
+        **dict(await registry.records.of(agent.name)),
         name=agent.name,
         url=agent.url,
         description=agent.card.description,
@@ -47,6 +48,7 @@ async def entry_of(agent: KnownAgent, registry: Registry, client: AgentClient) -
             "signed_by": enrolment.signed_by if vouched else None,
             "credential": enrolment.credential,
             "held": enrolment.held,
+            "grants": enrolment.grants,
         }
     )
 

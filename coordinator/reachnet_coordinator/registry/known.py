@@ -10,7 +10,7 @@ from reachnet.a2a.addresses import located
 from reachnet.a2a.parsing import parse_card
 from reachnet.contracts.base import Contract
 from reachnet.contracts.credential import Credential
-from reachnet.contracts.operating import HeldCard, Way
+from reachnet.contracts.operating import Grants, HeldCard, Way
 from reachnet.contracts.plan import REPORT_KINDS
 
 
@@ -32,6 +32,9 @@ class Enrolment(Contract):
     problem: str = ""
     """Why the last refresh brought no usable card."""
     credential: Credential | None = None
+    grants: Grants = {}
+    held_is_stranger: bool = False
+    """The held card has another name or signer, so someone else may answer at the address."""
 
     @property
     def is_gone(self) -> bool:
@@ -50,7 +53,7 @@ class KnownAgent:
     name: str
     url: str
     local: bool
-    """It runs on this home. Only such an agent is sent grants, documents or evidence."""
+    """It runs on this home. Only such an agent is sent documents, or a token to read them."""
     card: AgentCard
     enrolment: Enrolment | None = field(default=None, compare=False)
     barred: str = field(default="", compare=False)
@@ -68,6 +71,10 @@ class KnownAgent:
     @property
     def credential(self) -> Credential | None:
         return self.enrolment.credential if self.enrolment else None
+
+    @property
+    def grants(self) -> Grants:
+        return self.enrolment.grants if self.enrolment else {}
 
     def noting(self, **fields: object) -> Self:
         assert self.enrolment

@@ -9,10 +9,11 @@ from reachnet.a2a.client import AgentClient
 from reachnet.a2a.fetching import Fetched, fetch_card
 from reachnet.contracts.base import canonical_json
 from reachnet.contracts.credential import Credential
-from reachnet.contracts.operating import Registration
+from reachnet.contracts.operating import GrantChange, Registration
 from reachnet.errors import ReachError, UsageError
 from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.binding import bound
+from reachnet_coordinator.registry.grants import granted, revoked
 from reachnet_coordinator.registry.known import Enrolment, KnownAgent
 from reachnet_coordinator.registry.naming import free_name
 from reachnet_coordinator.registry.review import adopted, offered
@@ -28,6 +29,7 @@ class Registrar:
 
     def __init__(self, runtime: Runtime, registry: Registry, client: AgentClient) -> None:
         self._home = runtime.home
+        self._settings = runtime.settings
         self._refresh_seconds = runtime.settings.registry.refresh_seconds
         self._registry = registry
         self._client = client
@@ -107,6 +109,18 @@ class Registrar:
             agent, _ = self._third_party(name)
             credential = credential and bound(credential, agent)
             return await self._registry.keep(agent.noting(credential=credential))
+
+    async def grant(self, name: str, change: GrantChange) -> KnownAgent:
+        async with self._registry.changing:
+            agent, _ = self._third_party(name)
+            grants = granted(agent.grants, change, self._settings.docs)
+            return await self._registry.keep(agent.noting(grants=grants))
+
+    async def revoke(self, name: str, change: GrantChange) -> KnownAgent:
+        async with self._registry.changing:
+            agent, _ = self._third_party(name)
+            grants = revoked(agent.grants, change, self._settings.docs)
+            return await self._registry.keep(agent.noting(grants=grants))
 
     async def keep_current(self) -> None:
         while True:

@@ -14,20 +14,31 @@ from reachnet_coordinator.registry.known import KnownAgent
 def offered(agent: KnownAgent, text: str, signed_by: str | None) -> KnownAgent:
     """The agent with this card in use, or with its old one and this one held."""
     assert agent.enrolment
-    changes = changes_between(agent.card, agent.enrolment.locate(text))
+    card = agent.enrolment.locate(text)
+    changes = changes_between(agent.card, card)
     if (before := agent.enrolment.signed_by) and signed_by != before:
         changes.append(f"signed by: {before} -> {signed_by or 'no known key'}")
     if not changes:
         return adopted(agent, text, signed_by)
     held = HeldCard(id=sha256("\n".join(changes))[:16], changes=changes)
-    return agent.noting(held=held, held_text=text, problem="")
+    is_stranger = _is_stranger(agent, card, signed_by)
+    return agent.noting(held=held, held_text=text, held_is_stranger=is_stranger, problem="")
 
 
 def adopted(agent: KnownAgent, text: str, signed_by: str | None) -> KnownAgent:
     assert agent.enrolment
     card = agent.enrolment.locate(text)
+    has_moved = _watched(agent.card)["address"] != _watched(card)["address"]
+    # Grants were given to one party at one address.
+    grants = {} if has_moved or _is_stranger(agent, card, signed_by) else agent.grants
     agent = replace(agent, url=address_of(card), card=card, barred="")
-    return agent.noting(text=text, signed_by=signed_by, held=None, held_text="", problem="")
+    agent = agent.noting(held=None, held_text="", held_is_stranger=False)
+    return agent.noting(text=text, signed_by=signed_by, grants=grants, problem="")
+
+
+def _is_stranger(agent: KnownAgent, card: AgentCard, signed_by: str | None) -> bool:
+    assert agent.enrolment
+    return card.name != agent.card.name or agent.enrolment.signed_by not in (None, signed_by)
 
 
 def changes_between(old: AgentCard, new: AgentCard) -> list[str]:

@@ -18,6 +18,7 @@ from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
 from reachnet.store.database import table_of
 from reachnet_coordinator.registry.known import Enrolment, KnownAgent
+from reachnet_coordinator.registry.records import TrackRecords
 
 _RESTART_SECONDS = 1.5
 _AUDITED_AS = "registry"
@@ -43,6 +44,7 @@ class Registry:
     def __init__(self, runtime: Runtime, client: AgentClient) -> None:
         runtime.database.create([_AGENTS])
         self.keyring = Keyring.read(runtime.settings.registry)
+        self.records = TrackRecords(runtime.database)
         self.changing = asyncio.Lock()
         """Held from reading an agent until its change is kept."""
         self._audit = runtime.audit
@@ -123,6 +125,7 @@ class Registry:
             await self._database.run(lambda db: db.execute(statement).rowcount)
             self._agents.pop(name, None)
             self._claims.pop(name, None)
+        await self.records.forget(name)
         if enrolment:
             self._audit.record("agent_removed", _AUDITED_AS, name=name)
 
@@ -178,4 +181,5 @@ def _standing(agent: KnownAgent) -> JsonObject:
         "skills": list(agent.skills),
         "held": held.id if held else None,
         "signs_in_with": credential.variable if credential else None,
+        "grants": {role: list(sources) for role, sources in agent.grants.items()},
     }

@@ -17,6 +17,7 @@ from reachnet.errors import UsageError
 from reachnet.identity.caller import Caller, Scope
 from reachnet.text.decoding import decode
 from reachnet_coordinator.registry.folder import read_folder
+from reachnet_coordinator.registry.grant_routes import grant_routes
 from reachnet_coordinator.registry.health import details_of, entry_of
 from reachnet_coordinator.registry.known import KnownAgent
 from reachnet_coordinator.registry.owning import (
@@ -48,6 +49,7 @@ class AgentRoutes:
             guarded_route("POST", "/agents/{name:path}/refresh", "register", self._refresh),
             guarded_route("POST", "/agents/{name:path}/accept", "admin", self._accept),
             guarded_route("PUT", "/agents/{name:path}/credential", "admin", self._set_credential),
+            *grant_routes(self.registrar, self._entry),
             guarded_route("GET", "/agents/{name:path}", _LOOKING, self._show),
             guarded_route("DELETE", "/agents/{name:path}", "register", self._remove),
         ]

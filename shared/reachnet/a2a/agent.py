@@ -48,6 +48,8 @@ class Failed:
     content: Content
     refused: bool = False
     """The request was at fault, so the task is rejected."""
+    canceled: bool = False
+    """Another agent cancelled the work, so the task is cancelled."""
 
 
 class Agent(ABC):

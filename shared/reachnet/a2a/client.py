@@ -27,7 +27,7 @@ from reachnet.a2a.addresses import located, require_origin
 from reachnet.a2a.cards import is_ours
 from reachnet.a2a.content import Content
 from reachnet.a2a.credentials import Presenter
-from reachnet.a2a.failures import NotUnderstood
+from reachnet.a2a.failures import NotReceived, NotUnderstood
 from reachnet.a2a.failures import failures_of as failures_of
 from reachnet.a2a.fetching import fetch_card
 from reachnet.a2a.parsing import parse_card
@@ -162,7 +162,7 @@ class AgentClient:
                 (self._mislabelled.add if other_version else self._mislabelled.discard)(peer.url)
                 return self._concealed(peer, reply)
         stated = peer.card.supported_interfaces[0]
-        raise NodeError(
+        raise NotReceived(
             "invalid_result",
             f"{peer.name}'s card says A2A {stated.protocol_version} over {stated.protocol_binding}"
             f", but {peer.url} understood the call in neither 1.0 nor 0.3. Check the card.",
@@ -212,7 +212,7 @@ class AgentClient:
             )
         except ValueError as error:
             message = f"{peer.name}'s card offers neither JSON-RPC nor HTTP+JSON."
-            raise NodeError("failed", message) from error
+            raise NotReceived("failed", message) from error
 
 
 def _relabelled(card: AgentCard) -> AgentCard:

@@ -27,7 +27,11 @@ _NOT_UNDERSTOOD = (
 _MAX_MESSAGE = 500
 
 
-class NotUnderstood(NodeError):
+class NotReceived(NodeError):
+    """The request was turned away or never arrived, so the agent did nothing."""
+
+
+class NotUnderstood(NotReceived):
     """The agent did nothing, because it knows no such call in this version of A2A."""
 
     def __init__(self, name: str, url: str) -> None:
@@ -70,10 +74,13 @@ def _is_our_refusal(response: httpx.Response) -> bool:
 def _http_failure(
     name: str, url: str, cause: BaseException | None, quoted: Callable[[str], str], if_denied: str
 ) -> Exception:
+    silent = f"{name} is not answering at {url}. Check that it runs."
+    if isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout):
+        return NotReceived("unavailable", silent)
     if isinstance(cause, httpx.TimeoutException | TimeoutError):
         return NodeError("timeout", f"{name} at {url} did not answer in time.")
     if isinstance(cause, httpx.RequestError):
-        return NodeError("unavailable", f"{name} is not answering at {url}. Check that it runs.")
+        return NodeError("unavailable", silent)
     if not isinstance(cause, httpx.HTTPStatusError):
         return NodeError("invalid_result", f"{name} at {url} does not answer in A2A.")
     status = cause.response.status_code
@@ -88,5 +95,7 @@ def _http_failure(
         return UsageError(message)
     if status == 429:
         wait = seconds_to_wait(cause.response.headers.get("Retry-After", ""), time.time())
-        return NodeError("rate_limited", message, wait)
+        return NotReceived("rate_limited", message, wait)
+    if status in (404, 405):
+        return NotReceived("failed", message)
     return NodeError("unavailable" if status >= 500 else "failed", message)

@@ -70,7 +70,9 @@ class GoalEvents:
 def goal_result(task: Task) -> GoalResult:
     status = status_of(task)
     state = _STATES.get(state_name(task), "failed")
-    if state != "canceled" and (data := result_of(task).data or status.data):
+    data = result_of(task).data or status.data
+    # A goal that its caller cancelled still holds the result of its last pause.
+    if data and (state != "canceled" or data.get("state") == state):
         return GoalResult.model_validate(data)
     goal = Content.from_parts(task.history[0].parts).text if task.history else ""
     return GoalResult(id=task.id, goal=goal, state=state, reason=status.text)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from reachnet.contracts.base import Contract
-from reachnet.contracts.evidence import Evidence
+from reachnet.contracts.evidence import MAX_REPLY_CHARACTERS, Evidence
 from reachnet.contracts.intent import Intent
 from reachnet.contracts.verdict import Failure
 from reachnet.text.language import Language
@@ -70,3 +70,11 @@ class WritingRequest(Contract):
     rework: Rework | None = None
     quotes_only: bool = False
     """Whether to leave the model out, even if there is one."""
+
+
+class AttributionRequest(Contract):
+    """Asks QA to read a writer's plain text as a `Draft`. `[n]` in it cites the nth evidence."""
+
+    reply: str = Field(max_length=MAX_REPLY_CHARACTERS)
+    intent: Intent
+    evidence: list[Evidence]

@@ -7,6 +7,9 @@ from pydantic import Field
 from reachnet.contracts.base import Contract
 from reachnet.text.markup import Markup, QuoteKind, render
 
+MAX_REPLY_CHARACTERS = 60_000
+"""Of what a text-only agent gives as research or as a draft."""
+
 
 class ResearchRequest(Contract):
     question: str
@@ -15,6 +18,12 @@ class ResearchRequest(Contract):
     """Collection ids. With none, attached files are read, or else the default collection."""
     web: bool = False
     """Whether the web is searched too."""
+
+
+class LeadRequest(ResearchRequest):
+    """Asks where the sources hold what someone has quoted. With `web`, its URLs are read too."""
+
+    lead: str = Field(max_length=MAX_REPLY_CHARACTERS)
 
 
 class Evidence(Contract):
@@ -63,3 +72,10 @@ class Findings(Contract):
     skipped: list[Skipped] = []
     notices: list[str] = []
     """Ways in which the search fell short, such as a model that could not be downloaded."""
+
+
+class LeadFindings(Findings):
+    offered: int
+    """How many quotes the lead gave."""
+    confirmed: int
+    """How many of those a source holds."""

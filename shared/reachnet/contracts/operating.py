@@ -51,7 +51,35 @@ class SkippedCard(Contract):
     reason: str
 
 
-class AgentEntry(Contract):
+GrantedRole = Literal["research", "writing", "qa"]
+ATTACHMENTS = "attachments"
+
+Grants = dict[GrantedRole, list[str]]
+"""By role, the sources of the goals in which a third party may take it.
+
+Each is `collection:NAME`, an absolute path, a URL or `attachments`.
+"""
+
+
+class GrantChange(Contract):
+    roles: list[GrantedRole] = []
+    """To revoke, none means all."""
+    collections: list[str] = []
+    """Names of collections, `default`, absolute paths or URLs."""
+    attachments: bool = False
+
+
+class TrackRecord(Contract):
+    """Of an agent's latest subtasks."""
+
+    calls: int = 0
+    success_rate: float | None = None
+    median_seconds: float | None = None
+    """Of those that succeeded."""
+    last_error: str = ""
+
+
+class AgentEntry(TrackRecord):
     name: str
     url: str
     description: str
@@ -66,6 +94,7 @@ class AgentEntry(Contract):
     signed_by: str | None = None
     credential: Credential | None = None
     held: HeldCard | None = None
+    grants: Grants = {}
 
 
 class AgentDetails(AgentEntry):

@@ -32,7 +32,9 @@ class Subtask(Contract):
     reserves: list[str] = []
     """Agents that could do it, should these fail."""
     outsiders: list[str] = []
-    """Those of `others` that are not on this home."""
+    """Those of all these agents that are third parties."""
+    reader: str = ""
+    """On research, the agent of this home that looks up what a third party quotes."""
     instruction: str = ""
     needs: list[str] = []
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from reachnet.a2a.content import File
 from reachnet.contracts.base import Contract
-from reachnet.contracts.evidence import Findings
+from reachnet.contracts.evidence import Findings, LeadFindings
 from reachnet.contracts.searching import IndexState, SearchResult, SearchResults
 from reachnet.documents.attachments import read_attachments
 from reachnet.documents.reading import Document
@@ -27,6 +27,7 @@ Fetched = Mapping[str, Sequence[Document]]
 
 class Search(Contract):
     questions: list[str] = []
+    quotes: list[str] = []
     limit: int = 0
     collections: list[str] = []
     ticket: str = ""
@@ -52,6 +53,7 @@ class Library:
         self._finding = self._node("search_documents", self._find, Results, "Finds quotes.")
         self._ranking = self._node("rank_passages", self._rank, SearchResults, "Ranks passages.")
         self._indexing = self._node("index_documents", self._index, IndexState, "Indexes files.")
+        self._looking = self._node("look_up_quotes", self._look, LeadFindings, "Locates quotes.")
 
     async def search(
         self,
@@ -65,6 +67,19 @@ class Library:
         """Findings for each question, in order. An empty one asks for an overview."""
         search = Search(questions=list(questions), collections=list(collections))
         return (await self._call(self._finding, search, context, files, fetched, progress)).findings
+
+    async def look_up(
+        self,
+        question: str,
+        quotes: Sequence[str],
+        context: CallContext,
+        collections: Sequence[str] = (),
+        files: Sequence[File] = (),
+        fetched: Fetched | None = None,
+    ) -> LeadFindings:
+        """Those of someone's quotes that the documents hold, in the documents' own words."""
+        search = Search(questions=[question], quotes=list(quotes), collections=list(collections))
+        return await self._call(self._looking, search, context, files, fetched, None)
 
     async def passages(
         self,
@@ -149,6 +164,10 @@ class Library:
     async def _find(self, search: Search, _: Call) -> Results:
         errand = self._errands[search.ticket]
         return Results(findings=await self._librarian.evidence(search.questions, errand))
+
+    async def _look(self, search: Search, _: Call) -> LeadFindings:
+        errand = self._errands[search.ticket]
+        return await self._librarian.look_up(search.questions[0], search.quotes, errand)
 
     async def _rank(self, search: Search, _: Call) -> SearchResults:
         errand = self._errands[search.ticket]

@@ -1,6 +1,7 @@
 """Another A2A agent as a node. Its questions and approvals pass through to our caller."""
 
 from collections.abc import Awaitable, Callable
+from typing import Literal
 
 from a2a.types import Message, Role, Task, TaskState
 
@@ -23,6 +24,9 @@ from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.function import TypedNode
 
 _MAX_RESULT_BYTES = 64 * 2**20
+_LONGEST_REASON = 1_000
+
+Ending = Literal["canceled", "rejected"]
 
 
 class Letter(Contract):
@@ -33,6 +37,8 @@ class Reply(Contract):
     content: Content
     failure: str | None = None
     """Set when the task failed and yet has something to show."""
+    ending: Ending | None = None
+    """Set when the agent chose to end it so."""
 
 
 class AgentNode(TypedNode[Letter, Reply]):
@@ -70,16 +76,42 @@ class AgentNode(TypedNode[Letter, Reply]):
         except UsageError as error:
             raise NodeError("invalid_arguments", str(error)) from error
         if is_paused(task):
-            raise InputRequired(_relayed(task, call))
+            waiting = self.waiting(task)
+            questions = [
+                each.model_copy(update={"key": _keys(each, task, call)[-1]})
+                for each in waiting.questions
+            ]
+            raise InputRequired(Waiting(questions=questions, approvals=waiting.approvals))
         call.charge(usage_of(task))
+        return await self.conclude(peer, task, call)
+
+    async def send(self, peer: Peer, message: Message, call: Call) -> Task:
+        """The task that the request opens, once it has ended or paused."""
+        return await self._client.call(peer, message)
+
+    def waiting(self, task: Task) -> Waiting:
+        """What our caller is asked for a paused task."""
+        return waiting_of(task)
+
+    def takes_answers(self, task: Task) -> bool:
+        """Whether our caller's words are for the task, and not just a sign to look at it again."""
+        return True
+
+    async def conclude(self, peer: Peer, task: Task, call: Call) -> Reply:
         content, status = result_of(task), status_of(task)
         if task.status.state == TaskState.TASK_STATE_COMPLETED:
             return Reply(content=content if task.artifacts else status)
-        reason = status.text[:1000] or f"{peer.name} ended the task as {state_name(task)}."
-        if task.artifacts:
-            return Reply(content=content, failure=reason)
+        if task.status.state == TaskState.TASK_STATE_CANCELED:
+            return self.ended_as("canceled", peer, task)
+        reason = status.text[:_LONGEST_REASON] or _ended(peer, task)
         rejected = task.status.state == TaskState.TASK_STATE_REJECTED
+        if task.artifacts:
+            return Reply(content=content, failure=reason, ending="rejected" if rejected else None)
         raise NodeError("invalid_arguments" if rejected else "failed", reason)
+
+    def ended_as(self, ending: Ending, peer: Peer, task: Task) -> Reply:
+        reason = f"{_ended(peer, task)} {status_of(task).text[:_LONGEST_REASON]}".strip()
+        return Reply(content=result_of(task), failure=reason, ending=ending)
 
     async def _open(self, peer: Peer, letter: Letter, call: Call) -> Task:
         # An answered question names the remote task, so even an agent that knows no idempotency
@@ -91,33 +123,40 @@ class AgentNode(TypedNode[Letter, Reply]):
         context = call.context
         key = f"{context.task}:{call.id}"
         message = new_message(letter.content, Role.ROLE_USER, context=context.task, key=key)
-        return await self._client.call(peer, message)
+        return await self.send(peer, message, call)
 
     async def _answer(self, peer: Peer, task: Task, call: Call) -> Task:
         """Pass on each answer that we hold for what the task asks, once."""
-        for _ in range(len(call.context.answers)):
-            if (message := _answer_for(task, call)) is None:
+        passed: set[str] = set()
+        while self.takes_answers(task) and (answer := _answer_for(self.waiting(task), task, call)):
+            content, key = answer
+            if key in passed:
                 break
+            passed.add(key)
+            message = new_message(content, Role.ROLE_USER, task.id, task.context_id, sha256(key))
             task = await self._client.call(peer, message)
         return task
 
 
-def _relayed(task: Task, call: Call) -> Waiting:
-    waiting = waiting_of(task)
-    questions = [
-        Question(key=f"{call.id}\n{task.id}\n{question.key}", text=question.text)
-        for question in waiting.questions
-    ]
-    return Waiting(questions=questions, approvals=waiting.approvals)
+def _ended(peer: Peer, task: Task) -> str:
+    return f"{peer.name} ended the task as {state_name(task)}."
 
 
-def _answer_for(task: Task, call: Call) -> Message | None:
-    waiting, held = _relayed(task, call), call.context.answers
+def _keys(question: Question, task: Task, call: Call) -> list[str]:
+    """Of each time that it has been put to our caller, and last the one that has no answer.
+
+    An agent may ask the same again, as it does while an authorization is still missing.
+    """
+    keys = [f"{call.id}\n{task.id}\n{question.key}"]
+    while keys[-1] in call.context.answers.texts:
+        keys.append(f"{keys[0]}\n{len(keys)}")
+    return keys
+
+
+def _answer_for(waiting: Waiting, task: Task, call: Call) -> tuple[Content, str] | None:
+    held = call.context.answers
     receipts = {r.hash: held.receipts[r.hash] for r in waiting.approvals if r.hash in held.receipts}
     if receipts:
-        content, key = Content.of(Answers(receipts=receipts)), ",".join(receipts)
-    elif waiting.questions and (key := waiting.questions[0].key) in held.texts:
-        content = Content(held.texts[key])
-    else:
-        return None
-    return new_message(content, Role.ROLE_USER, task.id, task.context_id, sha256(key))
+        return Content.of(Answers(receipts=receipts)), ",".join(receipts)
+    answered = _keys(waiting.questions[0], task, call)[:-1] if waiting.questions else []
+    return (Content(held.texts[answered[-1]]), answered[-1]) if answered else None

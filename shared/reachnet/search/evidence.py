@@ -24,7 +24,7 @@ EXCERPTS_A_QUESTION = 2
 def find_evidence(goal: str, shelf: Shelf, meaning: Meaning) -> Findings:
     """Best first, or nothing when no passage bears on the goal. An empty goal gets an overview."""
     if not goal or not shelf.size:
-        return Findings(evidence=_as_evidence(overview(shelf)))
+        return Findings(evidence=as_evidence(overview(shelf)))
     question, parts = read_question(goal), parts_of(goal)
     with ThreadPoolExecutor(MAX_PARTS) as threads:
         found = list(threads.map(lambda part: _inquire(part, len(parts), shelf, meaning), parts))
@@ -32,7 +32,7 @@ def find_evidence(goal: str, shelf: Shelf, meaning: Meaning) -> Findings:
     if not is_answered or any(part.is_guessed for part in parts):
         whole = inquire(question, shelf, meaning)
         if question.wants_everything and not whole.is_titled and not parts:
-            return Findings(evidence=_as_evidence(overview(shelf)))
+            return Findings(evidence=as_evidence(overview(shelf)))
         # "Terms and conditions" is one subject if a heading says so.
         if whole.is_titled or not is_answered:
             return _findings([whole], [], shelf, meaning)
@@ -54,13 +54,13 @@ def _findings(found: Sequence[Found], gaps: list[str], shelf: Shelf, meaning: Me
     dropped = [f for each in found for f in each.chosen if all(f is not kept for kept in unique)]
     kept, related = sift(chosen, dropped + [f for each in found for f in each.others], meaning)
     related += successions(kept, shelf)
-    evidence = _as_evidence(kept)
+    evidence = as_evidence(kept)
     quoted = {(each.collection, each.source, each.start) for each in evidence}
     related = [f for f in related if (*f.hit.address[:2], f.excerpt.focus.start) not in quoted]
-    return Findings(evidence=evidence, related=_as_evidence(related, len(kept), "r"), gaps=gaps)
+    return Findings(evidence=evidence, related=as_evidence(related, len(kept), "r"), gaps=gaps)
 
 
-def _as_evidence(findings: Iterable[Finding], first: int = 0, letter: str = "e") -> list[Evidence]:
+def as_evidence(findings: Iterable[Finding], first: int = 0, letter: str = "e") -> list[Evidence]:
     evidence: dict[tuple[str, str, int], Evidence] = {}
     for number, finding in enumerate(findings, first):
         if len(evidence) >= MAX_QUOTES:

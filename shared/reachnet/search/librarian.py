@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from reachnet.contracts.evidence import Findings
+from reachnet.contracts.evidence import Findings, LeadFindings
 from reachnet.contracts.searching import IndexState, SearchResult
 from reachnet.documents.reading import Document, reopen
 from reachnet.errors import StoreError
@@ -18,6 +18,7 @@ from reachnet.search.backlog import (
 )
 from reachnet.search.evidence import find_evidence
 from reachnet.search.hit import Hit
+from reachnet.search.leads import look_up
 from reachnet.search.meaning import Meaning
 from reachnet.search.passages import best_passages
 from reachnet.search.shelf import Shelf
@@ -46,6 +47,12 @@ class Librarian:
         with self._backlog.held():
             shelf, meaning = await self._prepare(list(filter(None, questions)), errand)
             return [await self._evidence(each, shelf, meaning, errand) for each in questions]
+
+    async def look_up(self, question: str, quotes: Sequence[str], errand: Errand) -> LeadFindings:
+        with self._backlog.held():
+            shelf, meaning = await self._prepare([question], errand)
+            own = await self._evidence(question, shelf, meaning, errand)
+            return await asyncio.to_thread(look_up, quotes, shelf, own)
 
     async def passages(
         self, queries: Sequence[str], limit: int, errand: Errand

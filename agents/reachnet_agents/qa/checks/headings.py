@@ -11,14 +11,21 @@ from reachnet_agents.qa.support import only_names_a_topic
 
 
 def headings_supported(review: Review, _: Standard) -> Objections:
+    for number in unsafe_headings(review):
+        of_section = f"The heading of section {number} says what its evidence does not."
+        of_title = "The title says what neither the goal nor the evidence does."
+        yield Objection(of_section if number else of_title, heading=number)
+
+
+def unsafe_headings(review: Review) -> list[int]:
+    """As `Failure.heading` counts them."""
     asked = _asked_for(review)
-    if not _is_safe(review.draft.title, review.sentences, asked, review):
-        yield Objection("The title says what neither the goal nor the evidence does.", heading=0)
-    for number, section in enumerate(review.draft.sections, start=1):
-        sentences = [sentence for block in section.blocks for sentence in block.sentences]
-        if not _is_safe(section.heading, sentences, asked, review):
-            reason = f"The heading of section {number} says what its evidence does not."
-            yield Objection(reason, heading=number)
+    below = [
+        [sentence for block in section.blocks for sentence in block.sentences]
+        for section in review.draft.sections
+    ]
+    headed = enumerate(zip(review.headings, [review.sentences, *below], strict=True))
+    return [number for number, pair in headed if not _is_safe(*pair, asked, review)]
 
 
 def bare(heading: str) -> str:

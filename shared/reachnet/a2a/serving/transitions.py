@@ -57,6 +57,7 @@ def ended(
             following, result = moved(stored, TaskState.TASK_STATE_COMPLETED), ending
         case Failed():
             state = TaskState.TASK_STATE_REJECTED if ending.refused else TaskState.TASK_STATE_FAILED
+            state = TaskState.TASK_STATE_CANCELED if ending.canceled else state
             following, result = moved(stored, state, Content(ending.reason)), ending.content
         case InputRequired():
             asking = Content.of(ending.waiting, ending.waiting.prompt)

@@ -1,0 +1,1 @@
+"""Reads the plain text of a writer that knows nothing of our contracts as a draft."""

@@ -1,0 +1,1 @@
+"""Third parties in a report: what they may see, and what they are told in words."""

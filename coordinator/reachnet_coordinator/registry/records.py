@@ -1,0 +1,111 @@
+"""How each agent's subtasks have gone. It is stored, since a network may live for one command."""
+
+import asyncio
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import uuid4
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlmodel import Field, SQLModel
+
+from reachnet.contracts.operating import TrackRecord
+from reachnet.store.database import Database, table_of
+
+KEPT_CALLS = 50
+# What is older steers nothing, or an agent that is avoided could never recover.
+RECENT_SECONDS = 300
+_JUST_NOW_SECONDS = 60
+_LONGEST_ERROR = 300
+
+
+class OutcomeRow(SQLModel, table=True):
+    __tablename__ = "agent_outcome"
+    id: str = Field(primary_key=True)
+    agent: str = Field(index=True)
+    at: float
+    seconds: float
+    error: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    at: float
+    seconds: float
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    """An agent's recent record. One that has none is given the benefit of the doubt."""
+
+    success_rate: float = 1.0
+    median_seconds: float | None = None
+    just_failed: bool = False
+
+
+_ROWS = table_of(OutcomeRow)
+_COLUMNS = (_ROWS.c.at, _ROWS.c.seconds, _ROWS.c.error)
+_OF_AGENT = _ROWS.c.agent == bindparam("name")
+_OLDEST_KEPT = select(_ROWS.c.at).where(_OF_AGENT).order_by(_ROWS.c.at.desc())
+_PRUNE = delete(_ROWS).where(
+    _OF_AGENT, _ROWS.c.at < _OLDEST_KEPT.offset(KEPT_CALLS - 1).limit(1).scalar_subquery()
+)
+_RECENT = (
+    select(_ROWS.c.agent, *_COLUMNS).where(_ROWS.c.at > bindparam("since")).order_by(_ROWS.c.at)
+)
+
+
+class TrackRecords:
+    def __init__(self, database: Database) -> None:
+        database.create([_ROWS])
+        self._database = database
+        self._forms: dict[str, Form] = {}
+
+    def note(self, agent: str, seconds: float, error: str = "") -> asyncio.Future[None]:
+        outcome = Outcome(time.time(), seconds, error[:_LONGEST_ERROR])
+        row = {"id": uuid4().hex, "agent": agent, **vars(outcome)}
+
+        def write(db: Connection) -> None:
+            db.execute(insert(_ROWS), row)
+            db.execute(_PRUNE, {"name": agent})
+
+        return self._database.run(write)
+
+    async def of(self, agent: str) -> TrackRecord:
+        query = select(*_COLUMNS).where(_ROWS.c.agent == agent).order_by(_ROWS.c.at)
+        rows = await self._database.run(lambda db: db.execute(query).all())
+        return summed_up([Outcome(*row) for row in rows])
+
+    async def forget(self, agent: str) -> None:
+        statement = delete(_ROWS).where(_ROWS.c.agent == agent)
+        await self._database.run(lambda db: db.execute(statement).rowcount)
+
+    async def refresh(self) -> None:
+        """Reads what `form_of` gives, since other replicas note outcomes too."""
+        now = time.time()
+        since = {"since": now - RECENT_SECONDS}
+        recent: dict[str, list[Outcome]] = {}
+        for agent, *fields in await self._database.run(lambda db: db.execute(_RECENT, since).all()):
+            recent.setdefault(agent, []).append(Outcome(*fields))
+        self._forms = {agent: _form(outcomes, now) for agent, outcomes in recent.items()}
+
+    def form_of(self, agent: str) -> Form:
+        return self._forms.get(agent, Form())
+
+
+def summed_up(outcomes: Sequence[Outcome]) -> TrackRecord:
+    seconds = [each.seconds for each in outcomes if not each.error]
+    return TrackRecord(
+        calls=len(outcomes),
+        success_rate=round(len(seconds) / len(outcomes), 3) if outcomes else None,
+        median_seconds=round(statistics.median(seconds), 3) if seconds else None,
+        last_error=next((each.error for each in reversed(outcomes) if each.error), ""),
+    )
+
+
+def _form(outcomes: Sequence[Outcome], now: float) -> Form:
+    record, last = summed_up(outcomes), outcomes[-1]
+    just_failed = bool(last.error) and last.at > now - _JUST_NOW_SECONDS
+    return Form(record.success_rate or 0.0, record.median_seconds, just_failed)
