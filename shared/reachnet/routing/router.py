@@ -11,6 +11,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Picker, Route
+from reachnet.routing.courtesy import discounted_if_small_talk
 from reachnet.routing.decision import (
     Score,
     decide,
@@ -78,8 +79,12 @@ async def choose(
     named = triggered(request, able)
     if settled := settle_by_text(rules, named, candidates):
         return settled
+    # One that is ruled out sets the bar for the rest, which its exclusions must not lower.
+    bare = {"cannot": "", "avoid_when": ""}
+    scored = [c.model_copy(update=bare) if c.name in ruled_out else c for c in candidates]
     # Unlike asyncio's, this thread does not hold up an exit while it downloads a model.
-    scores = await to_thread.run_sync(_classify, request, candidates, abandon_on_cancel=True)
+    scores = await to_thread.run_sync(_classify, request, scored, abandon_on_cancel=True)
+    scores = discounted_if_small_talk(request, scores)
     if ruled_out:
         claiming = [each.name for each in able if claims(each, verb)]
         called_for = {*claiming, *named, *(rule.target for rule in rules)}
