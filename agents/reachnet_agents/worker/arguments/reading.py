@@ -12,6 +12,9 @@ from reachnet_agents.worker.arguments.freetext import free_text
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels, mentions, value_of
 from reachnet_agents.worker.arguments.parameters import Parameter
 
+# Chinese puts a measure word after a number: 12 人, 3 件.
+_COUNTER = re.compile(r"(?<=\d)\s*(?:个?人|[位名个件张台份间次天晚元箱])")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -60,7 +63,7 @@ def read_answer(parameter: Parameter, open_ones: Sequence[Parameter], answer: st
 def holds_only_values(parameters: Sequence[Parameter], text: str) -> bool:
     """Whether the text asks for nothing, as "in the east china region" does."""
     spans = [(mention.start, mention.end) for mention in read(parameters, text).spans]
-    rest = half_width(blanked(text, spans))
+    rest = half_width(blanked(text, spans + [m.span() for m in _COUNTER.finditer(text) if spans]))
     for parameter in parameters if spans else ():
         rest = re.sub(labels(parameter, ()), " ", rest, flags=re.IGNORECASE)
     return not without_filler(rest)
