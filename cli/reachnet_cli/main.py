@@ -25,6 +25,7 @@ from reachnet_cli.commands import (
     token,
     verify,
 )
+from reachnet_cli.commands.eval import app as evaluation
 from reachnet_cli.terminal import show, tell
 
 app = typer.Typer(
@@ -55,6 +56,7 @@ app.add_typer(audit.app, name="audit")
 app.add_typer(skills.app, name="skills")
 app.add_typer(procedures.app, name="procedures")
 app.add_typer(token.app, name="token")
+app.add_typer(evaluation, name="eval")
 
 
 def _show_version(wanted: bool) -> None:

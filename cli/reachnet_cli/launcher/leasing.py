@@ -8,7 +8,7 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,7 @@ from pathlib import Path
 from reachnet.errors import ConfigurationError, RunError
 from reachnet.files import Lock, is_owned
 from reachnet.home import COORDINATOR, Home
-from reachnet_cli.launcher.spawning import spawn_temporary, startup_log
+from reachnet_cli.launcher.spawning import LAUNCHER, spawn_temporary, startup_log
 from reachnet_cli.terminal import tell
 
 _START_SECONDS = 90
@@ -40,7 +40,8 @@ def announce(network: Lock, temporary: bool) -> None:
 
 
 class Lease:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, program: Sequence[str] = LAUNCHER) -> None:
+        self._program = program
         self._home = home
         self._lock = Lock(leases_path(home))
         self._spawned: subprocess.Popen[bytes] | None = None
@@ -75,7 +76,7 @@ class Lease:
         if self._home.address(COORDINATOR):  # Started by hand, with `reach serve`.
             return True
         if network := _own_network(self._home):
-            self._spawned = spawn_temporary(self._home, network)
+            self._spawned = spawn_temporary(self._home, network, self._program)
             network.close()
         return False
 
@@ -88,8 +89,8 @@ class Lease:
 
 
 @contextmanager
-def leased(home: Home) -> Iterator[Lease]:
-    lease = Lease(home)
+def leased(home: Home, program: Sequence[str] = LAUNCHER) -> Iterator[Lease]:
+    lease = Lease(home, program)
     try:
         lease.take()
         yield lease

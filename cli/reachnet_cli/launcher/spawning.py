@@ -12,19 +12,19 @@ from reachnet.home import Home
 from reachnet.identity.tokens import server_environment
 from reachnet.sources.choosing import Location
 
-_LAUNCHER = [sys.executable, "-P", "-m", "reachnet_cli.launcher"]
+LAUNCHER = [sys.executable, "-P", "-m", "reachnet_cli.launcher"]
 
 
 def become_launcher(home: Home, arguments: Sequence[str], docs: Sequence[Location]) -> NoReturn:
-    command = [*_LAUNCHER, *(f"--docs={path}" for path in docs), *arguments]
+    command = [*LAUNCHER, *(f"--docs={path}" for path in docs), *arguments]
     os.execve(sys.executable, command, server_environment(home))
 
 
-def spawn_temporary(home: Home, network: Lock) -> subprocess.Popen[bytes]:
+def spawn_temporary(home: Home, network: Lock, program: Sequence[str]) -> subprocess.Popen[bytes]:
     """In a session of its own, since other commands may come to share it."""
     with startup_log(home).open("wb") as log:
         return subprocess.Popen(
-            [*_LAUNCHER, f"--temporary={network.descriptor}"],
+            [*program, f"--temporary={network.descriptor}"],
             env=server_environment(home),
             stdin=subprocess.DEVNULL,
             stdout=log,

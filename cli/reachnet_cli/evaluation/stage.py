@@ -1,0 +1,35 @@
+"""The program that runs a scratch home's network and workers, for as long as it is leased."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from reachnet.errors import ConfigurationError, ReachError
+from reachnet.files import Lock
+from reachnet.home import Home
+from reachnet_cli.evaluation.configuration import contained_settings
+from reachnet_cli.launcher.services import find_service
+from reachnet_cli.launcher.supervisor import Supervisor
+from reachnet_cli.terminal import tell
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("settings", type=Path)
+    parser.add_argument("agents", nargs="*")
+    parser.add_argument("--temporary", type=int, metavar="LOCK_DESCRIPTOR")
+    arguments = parser.parse_args()
+    home, agents = Home.locate(), arguments.agents
+    settings = contained_settings(arguments.settings, home.folder("cards"))
+    workers = [find_service(agent) for agent in agents]
+    if len({worker.name for worker in workers}) < len(workers):
+        raise ConfigurationError(f"Two of these workers share a name: {', '.join(agents)}.")
+    Supervisor(home, settings, Lock(arguments.temporary), None, workers).run()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except ReachError as error:
+        tell(f"Error: {error}")
+        sys.exit(error.exit_code)
