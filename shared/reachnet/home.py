@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reachnet.errors import ConfigurationError
-from reachnet.files import Lock, is_owned
+from reachnet.files import Lock, is_owned, write_atomically
 
 COORDINATOR = "coordinator"
 
@@ -37,13 +37,15 @@ class Home:
     def database(self, name: str) -> Path:
         return self.folder("data") / f"{name}.db"
 
-    def claim(self, name: str, url: str) -> Lock:
+    def claim(self, name: str, url: str, certificate: bytes = b"") -> Lock:
         """Record where `name` listens. The record counts only while the lock is held."""
         lock = Lock(self.folder("addresses") / name)
         # A reader holds the lock for an instant, so one refusal proves nothing.
         for _ in range(20):
             if lock.own():
                 os.ftruncate(lock.descriptor, 0)
+                if certificate:
+                    write_atomically(self.folder("certificates") / name, certificate)
                 os.write(lock.descriptor, url.encode())
                 return lock
             time.sleep(0.005)
@@ -61,6 +63,15 @@ class Home:
         """Has the coordinator read the card of `name` again."""
         if (record := self.folder("addresses") / name).exists():
             os.utime(record, ns=(time.time_ns(),) * 2)
+
+    @property
+    def has_served(self) -> bool:
+        return (self.root / "addresses").is_dir()
+
+    def certificate(self, name: str) -> bytes:
+        """What `name` showed when it last started with TLS."""
+        record = self.root / "certificates" / name
+        return record.read_bytes() if record.is_file() else b""
 
     def claimed_at(self, name: str) -> int:
         """Changes whenever `name` starts, even at the same address."""

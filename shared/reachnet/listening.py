@@ -1,4 +1,4 @@
-"""Listening sockets. Every server binds the loopback address."""
+"""Listening sockets. A server binds the loopback address unless it is told another."""
 
 import errno
 import socket
@@ -8,19 +8,33 @@ from reachnet.errors import ConfigurationError
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8800
 
+LOOPBACK_WITHIN = {"0.0.0.0": HOST, "::": "::1"}
+"""For each host that stands for all of the machine's addresses."""
 
-def listen(port: int, name: str) -> socket.socket:
+
+def listen(port: int, name: str, host: str = HOST) -> socket.socket:
     """A socket on this port, or on any free one for port 0."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((HOST, port), backlog=2048)
-    except OSError as error:
-        cause = "is already in use" if error.errno == errno.EADDRINUSE else "is not allowed"
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        listener = socket.create_server(
+            (str(address[0]), port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
+    except (OSError, ValueError) as error:
+        causes = {errno.EADDRINUSE: "is already in use", errno.EACCES: "is not allowed"}
+        if cause := causes.get(getattr(error, "errno", 0)):
+            fix = "Free it, or choose another with --port."
+            raise ConfigurationError(f"Port {port}, needed for {name}, {cause}. {fix}") from error
         raise ConfigurationError(
-            f"Port {port}, needed for {name}, {cause}. Free it, or choose another with --port."
+            f"Cannot listen on {host!r}. Give --host an address of this machine, with no port, "
+            "or 0.0.0.0 for all."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def url_of(listener: socket.socket) -> str:
-    return f"http://{HOST}:{listener.getsockname()[1]}"
+def url_of(listener: socket.socket, secure: bool = False, host: str = "") -> str:
+    """Where this machine reaches it."""
+    bound, port = listener.getsockname()[:2]
+    host = LOOPBACK_WITHIN.get(host or bound, host or bound)
+    return f"{'https' if secure else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"

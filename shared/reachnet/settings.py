@@ -14,6 +14,7 @@ from reachnet.contracts.budget import Budget
 from reachnet.contracts.collection import DEFAULT_COLLECTION, stated_trust
 from reachnet.contracts.collection import Trust as Trust
 from reachnet.errors import ConfigurationError, UsageError
+from reachnet.exposure import ServerSettings
 from reachnet.identity.caller import WEB_PREFIX, origin_of
 from reachnet.skills.scopes import Host
 from reachnet.sources.choosing import Catalog, Location, defaults_at
@@ -107,6 +108,7 @@ class Settings(Section):
     """What serves a goal that names no collection. If empty, all named collections do."""
     collections: dict[CollectionName, NamedCollection] = {}
     web: WebSettings = WebSettings()
+    server: ServerSettings = ServerSettings()
     limits: Limits = Limits()
     approvals: ApprovalSettings = ApprovalSettings()
     push: PushSettings = PushSettings()

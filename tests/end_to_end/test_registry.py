@@ -28,10 +28,12 @@ async def test_agents_come_by_url_file_folder_and_by_themselves(reach, tmp_path)
     reach.environment["POET_TOKEN"] = SECRET
     write_skill(tmp_path)
     abroad = Reach(Home(tmp_path / "abroad"), tmp_path)
-    abroad.environment |= {"REACH_TOKEN": "another-token", "COORDINATOR_TOKEN": TOKEN}
+    abroad.environment |= {"REACH_TOKEN": "another-token"}
 
     with reach.up():
         agents = f"{reach.home.address('coordinator')}/agents"
+        made = reach("token", "create", "desk", "--scope", "register")
+        abroad.environment["COORDINATOR_TOKEN"] = made.stdout.strip()
         table = f'discovery_endpoint = "{agents}"\ntoken_variable = "COORDINATOR_TOKEN"'
         with abroad.running("serve", write_agent(tmp_path, f"[coordination]\n{table}")):
             operator = {"Authorization": f"Bearer {TOKEN}"}

@@ -64,6 +64,9 @@ async def test_a_workbench_reaches_the_named_documents_and_no_others(standing, t
         assert "started here" in await refusal_of(client, "get_result", id="0" * 32)
         with pytest.raises(MCPError, match="no tool"):
             await client.call_tool("approve", {})
+        [held] = (await standing.aside("token", "list", "--json")).json
+        assert (held["scopes"], len(held["collections"])) == (["submit"], 1)
+    assert standing("token", "list", "--json").json == []
     assert not (tmp_path / "out").exists()
 
 

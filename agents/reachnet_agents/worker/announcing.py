@@ -3,12 +3,15 @@
 import asyncio
 import logging
 
-from reachnet.a2a.addresses import is_loopback, name_at
+from reachnet.a2a.addresses import address_of, is_loopback, name_at
 from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, failures_of
 from reachnet.a2a.credentials import read_secret
+from reachnet.a2a.fetching import fetch_card
+from reachnet.a2a.parsing import parse_card
 from reachnet.contracts.operating import Registration
-from reachnet.errors import NodeError, ReachError
+from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.home import Home
+from reachnet.identity.tokens import is_named
 from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.skills.agentfile import CoordinationSection
 
@@ -41,13 +44,24 @@ async def announce(name: str, table: CoordinationSection, home: Home, client: Ag
             await asyncio.sleep(pause)
 
 
+async def _advertised(name: str, home: Home, client: AgentClient) -> str:
+    url = home.address(name) or ""
+    return address_of(parse_card((await fetch_card(client.http(url), name, url)).text))
+
+
 async def _register(
     name: str, table: CoordinationSection, endpoint: str, home: Home, client: AgentClient
 ) -> None:
     variable = table.token_variable
-    headers = {"Authorization": f"Bearer {read_secret(variable)}"} if variable else {}
-    registration = Registration(url=table.url or home.address(name) or "", name=name)
-    fix = "Put its token in a variable, and name that in coordination.token_variable."
+    token = read_secret(variable) if variable else ""
+    fix = (
+        f"Make a token there with `reach token create {name} --scope register`, put it in a "
+        "variable, and name that in coordination.token_variable."
+    )
+    if token and not is_named(token):
+        raise UsageError(f"{variable} holds no named token, and a worker takes no other. {fix}")
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    registration = Registration(url=table.url or await _advertised(name, home, client), name=name)
     with failures_of("The coordinator", endpoint, if_denied=fix):
         response = await client.http(endpoint).post(
             endpoint,

@@ -42,17 +42,19 @@ def mcp(
     async def work(connection: "Connection") -> None:
         from contextlib import AsyncExitStack
 
+        from reachnet_cli.workbench.access import Access
         from reachnet_cli.workbench.documents import Allowance, Documents
         from reachnet_cli.workbench.server import serve_tools
         from reachnet_cli.workbench.skills import Skills
         from reachnet_cli.workbench.tasks import Tasks
 
-        tasks = Tasks(connection)
-        documents = Documents(connection, lease, Allowance(sources, web, delegate), tasks)
+        tasks, access = Tasks(connection), Access(connection, lease, sources)
+        documents = Documents(connection, access, Allowance(sources, web, delegate), tasks)
         tools = documents.tools() + tasks.tools()
         async with AsyncExitStack() as stack:
+            stack.push_async_callback(access.close)
             if equipment:
-                skills = Skills(connection, equipment, skill or [], tasks)
+                skills = Skills(connection, access, equipment, skill or [], tasks)
                 stack.push_async_callback(skills.close)
                 tools += skills.tools()
             await serve_tools(tools)

@@ -19,9 +19,10 @@ from setproctitle import setproctitle
 from reachnet.a2a.agent import Service
 from reachnet.a2a.serving.process import run_service
 from reachnet.errors import ReachError, RunError
+from reachnet.exposure import ServerSettings
 from reachnet.files import Lock
-from reachnet.home import Home
-from reachnet.listening import listen, url_of
+from reachnet.home import COORDINATOR, Home
+from reachnet.listening import listen
 from reachnet.settings import Settings
 from reachnet_cli.launcher.leasing import announce, leases_path
 from reachnet_cli.launcher.services import BUILT_IN, find_service
@@ -54,7 +55,10 @@ class Supervisor:
     ) -> None:
         """With no port the network is temporary, and takes free ports."""
         self._home = home
-        self._settings = settings
+        # Only this home's commands call a temporary network.
+        server = ServerSettings() if port is None else settings.server.with_variables(COORDINATOR)
+        self._settings = settings.model_copy(update={"server": server})
+        self._server = server
         self._network = network
         self._leases = Lock(leases_path(home))
         self._temporary = port is None
@@ -87,7 +91,7 @@ class Supervisor:
         # An agent that already runs on this home under a built-in name stands in for ours.
         vacant = [c for c in self._children if not self._home.address(c.service.name)]
         for child in vacant:
-            listen(child.port, child.service.name).close()
+            listen(child.port, child.service.name, self._server.host).close()
         # The coordinator goes last, so that the goals it resumes find every address.
         reports = [(child, self._start(child)) for child in reversed(vacant)]
         for child, report in reports:
@@ -97,6 +101,8 @@ class Supervisor:
         announce(self._network, self._temporary)
         for name in BUILT_IN:
             tell(f"{name:<12}{self._home.address(name)}")
+        for caution in self._server.cautions(COORDINATOR):
+            tell(caution)
         tell("Ready. Press Ctrl-C to stop.")
 
     def _keep_running(self, child: _Child) -> None:
@@ -138,9 +144,9 @@ class Supervisor:
             setproctitle(f"reach serve {name} --port {child.port}")
             run_service(child.service, self._home, self._settings, socket, started, self._lifeline)
 
-        with reporter, listen(child.port, name) as socket:
+        with reporter, listen(child.port, name, self._server.host) as socket:
             child.port = socket.getsockname()[1]
-            claim = self._home.claim(name, url_of(socket))
+            claim = self._server.claim(self._home, name, socket)
             child.process = _FORK.Process(target=serve, name=name)
             child.process.start()
             claim.close()

@@ -9,7 +9,6 @@ from pydantic import Field
 from reachnet.a2a.content import Content, File
 from reachnet.api.events import Event, GoalEvents
 from reachnet.contracts.base import JsonObject
-from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import GoalRequest
 from reachnet.contracts.searching import (
     MAX_PASSAGES,
@@ -19,12 +18,11 @@ from reachnet.contracts.searching import (
 )
 from reachnet.contracts.verification import DocumentRequest, Verification
 from reachnet.errors import UsageError
-from reachnet.sources.choosing import Catalog, Location
+from reachnet.sources.choosing import Location
 from reachnet_cli.asking import ask
-from reachnet_cli.collections import record_collection
 from reachnet_cli.connection import Connection
 from reachnet_cli.goals import pursue
-from reachnet_cli.launcher.leasing import Lease
+from reachnet_cli.workbench.access import Access
 from reachnet_cli.workbench.server import Arguments, Report, Tool, typed_tool
 from reachnet_cli.workbench.tasks import Tasks
 
@@ -52,13 +50,12 @@ class Text(Arguments):
 
 class Documents:
     def __init__(
-        self, connection: Connection, lease: Lease, allowance: Allowance, tasks: Tasks
+        self, connection: Connection, access: Access, allowance: Allowance, tasks: Tasks
     ) -> None:
         self._connection = connection
-        self._lease = lease
+        self._access = access
         self._allowance = allowance
         self._tasks = tasks
-        self._starting = asyncio.Lock()
 
     def tools(self) -> list[Tool]:
         return [
@@ -108,13 +105,7 @@ class Documents:
         return (await ask(self._connection, qa, content, Verification)).model_dump(mode="json")
 
     async def _collections(self, required: bool = True) -> list[str]:
-        # Not at start: a workbench gives a server only seconds to answer its first request.
-        async with self._starting:
-            await asyncio.to_thread(self._lease.wait_until_ready)
-        if self._allowance.docs:
-            return await record_collection(self._connection, self._allowance.docs)
-        if await self._connection.operate("GET", "/collections", Catalog):
-            return [DEFAULT_COLLECTION]
-        if required:
+        collections = await self._access.collections()
+        if required and not collections:
             raise UsageError("There are no documents. The operator gives them with --docs.")
-        return []
+        return collections

@@ -17,6 +17,7 @@ from reachnet.nodes.runner import Runner
 from reachnet.settings import load_settings
 from reachnet.skills.equipment import Equipment
 from reachnet_cli.connection import Connection
+from reachnet_cli.workbench.access import Access
 from reachnet_cli.workbench.server import Report, Tool
 from reachnet_cli.workbench.tasks import Tasks
 
@@ -25,9 +26,15 @@ class Skills:
     """Safe skills run here. Dangerous ones go to their worker, where a person can approve them."""
 
     def __init__(
-        self, connection: Connection, equipment: Equipment, names: Sequence[str], tasks: Tasks
+        self,
+        connection: Connection,
+        access: Access,
+        equipment: Equipment,
+        names: Sequence[str],
+        tasks: Tasks,
     ) -> None:
         self._connection = connection
+        self._access = access
         self._equipment = equipment
         self._tasks = tasks
         self._nodes = _chosen(equipment.nodes(connection.home, load_settings().profile), names)
@@ -67,6 +74,7 @@ class Skills:
         if not self._connection.home.address(name):
             start = shlex.join(["reach", "serve", str(self._equipment.path)])
             raise RunError(f"{skill} needs approval, so its worker must be running: {start}")
+        await self._access.collections()
         worker = await self._connection.local(name)
         content = Content.of(ActionRequest(skill=skill, arguments=canonical_json(arguments)))
         task = await client.send(worker, new_message(content, Role.ROLE_USER))

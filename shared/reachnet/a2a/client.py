@@ -30,6 +30,7 @@ from reachnet.a2a.credentials import Presenter
 from reachnet.a2a.failures import NotReceived, NotUnderstood
 from reachnet.a2a.failures import failures_of as failures_of
 from reachnet.a2a.fetching import fetch_card
+from reachnet.a2a.neighbours import pinned_context, reached_directly
 from reachnet.a2a.parsing import parse_card
 from reachnet.a2a.tasks import is_settled, status_of
 from reachnet.contracts.credential import Credential
@@ -82,6 +83,7 @@ class AgentClient:
                 max_response_bytes=MAX_REPLY_BYTES,
                 max_connections=None,
                 patience=self._patience,
+                pinned=pinned_context,
             )
             if credential:
                 pool.auth = Presenter(credential)
@@ -94,6 +96,7 @@ class AgentClient:
     async def card(self, name: str, url: str) -> AgentCard:
         """The card at an address, corrected. One that names another origin is refused."""
         card = located(parse_card((await fetch_card(self.http(url), name, url)).text), url)
+        card = reached_directly(card, url)
         require_origin(card, url)
         return card
 

@@ -79,6 +79,9 @@ def _http_failure(
         return NotReceived("unavailable", silent)
     if isinstance(cause, httpx.TimeoutException | TimeoutError):
         return NodeError("timeout", f"{name} at {url} did not answer in time.")
+    if isinstance(cause, httpx.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(cause):
+        fix = "Check its name and dates, or put its authority in the file that SSL_CERT_FILE names."
+        return NodeError("denied", f"The certificate of {name} at {url} is not trusted. {fix}")
     if isinstance(cause, httpx.RequestError):
         return NodeError("unavailable", silent)
     if not isinstance(cause, httpx.HTTPStatusError):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import ssl
 import zlib
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -27,6 +27,9 @@ _HARMLESS_HEADERS = frozenset(
     {"accept", "content-length", "content-type", "host", "transfer-encoding", "user-agent"}
 )
 
+Pinned = Callable[[httpx.URL], ssl.SSLContext | None]
+"""Gives the trust for an address, where that is not the usual authorities'."""
+
 # httpx logs every address in full, and an address can be a secret.
 logging.getLogger("httpx").setLevel(logging.WARNING)
 logging.getLogger("httpcore").setLevel(logging.WARNING)
@@ -42,9 +45,10 @@ def outbound_client(
     max_connections: int | None = 100,
     resolver: Resolver = system_resolver,
     patience: Patience | None = None,
+    pinned: Pinned | None = None,
 ) -> httpx.AsyncClient:
     """Besides httpx's errors, a request raises `NodeError`: `denied` or `too_large`."""
-    transport = OutboundTransport(policy, max_response_bytes, max_connections, resolver)
+    transport = OutboundTransport(policy, max_response_bytes, max_connections, resolver, pinned)
     return httpx.AsyncClient(
         transport=PatientTransport(transport, patience) if patience else transport,
         timeout=timeout,
@@ -68,11 +72,13 @@ class OutboundTransport(httpx.AsyncBaseTransport):
         max_response_bytes: int = MAX_RESPONSE_BYTES,
         max_connections: int | None = 100,
         resolver: Resolver = system_resolver,
+        pinned: Pinned | None = None,
     ) -> None:
+        self._pinned = pinned
         self._new_pool = partial(_Pool, _CheckedNetwork(policy, resolver), max_connections)
         self._max_response_bytes = max_response_bytes
-        # One for each scheme, so that plain HTTP never waits for certificates to load.
-        self._pools: dict[bool, _Pool] = {}
+        # One for each kind of trust, so that plain HTTP never waits for certificates to load.
+        self._pools: dict[ssl.SSLContext | None, _Pool] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         origin = origin_of(request.url)
@@ -81,10 +87,12 @@ class OutboundTransport(httpx.AsyncBaseTransport):
             for name in set(request.headers) - _HARMLESS_HEADERS:
                 del request.headers[name]
         request.headers["Accept-Encoding"] = "gzip"
-        secure = request.url.scheme == "https"
-        if secure not in self._pools:
-            self._pools[secure] = self._new_pool(_tls_context() if secure else None)
-        response = await self._pools[secure].handle_async_request(request)
+        tls = None
+        if request.url.scheme == "https":
+            tls = (self._pinned(request.url) if self._pinned else None) or _tls_context()
+        if tls not in self._pools:
+            self._pools[tls] = self._new_pool(tls)
+        response = await self._pools[tls].handle_async_request(request)
         assert isinstance(response.stream, httpx.AsyncByteStream)
         # httpx would unpack without a bound, so it is handed the body already unpacked.
         encoding = response.headers.pop("Content-Encoding", "identity").lower()

@@ -1,6 +1,6 @@
 """Puts each route behind a scope."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from reachnet.a2a.serving.gate import refusal
-from reachnet.contracts.base import explain
+from reachnet.contracts.base import Contract, explain
 from reachnet.errors import ReachError, UsageError
 from reachnet.identity.caller import Scope
 
@@ -47,12 +47,30 @@ class Guard:
 
 def guarded(routes: Iterable[BaseRoute], scope: Scope) -> list[BaseRoute]:
     """The routes, with those that state no scope of their own put behind this one."""
-    listed = list(routes)
-    for route in listed:
+    routes = list(routes)
+    for route in routes:
         # Routes, mounts and hosts all hand a request to their `app`.
         if not isinstance(app := vars(route)["app"], Guard):
             vars(route)["app"] = Guard(app, scope)
-    return listed
+    return routes
+
+
+class Listed(Contract):
+    method: str
+    path: str
+    scopes: tuple[Scope, ...]
+    """Any one will do. With none, the route is public."""
+
+
+def listed(routes: Iterable[BaseRoute], under: str = "") -> Iterator[Listed]:
+    for route in routes:
+        path, app = under + getattr(route, "path", ""), vars(route)["app"]
+        if inner := getattr(route, "routes", None):
+            yield from listed(inner, path)
+            continue
+        scopes = app.scopes if isinstance(app, Guard) else ()
+        for method in sorted((getattr(route, "methods", None) or {"GET"}) - {"HEAD"}):
+            yield Listed(method=method, path=path, scopes=scopes)
 
 
 def guarded_route(

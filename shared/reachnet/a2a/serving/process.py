@@ -16,7 +16,7 @@ from reachnet.a2a.agent import Service
 from reachnet.a2a.serving.server import serve
 from reachnet.errors import ReachError, RunError
 from reachnet.home import Home
-from reachnet.listening import listen, url_of
+from reachnet.listening import listen
 from reachnet.runtime import Runtime
 from reachnet.settings import Settings, load_settings
 from reachnet.telemetry.logs import log_to
@@ -30,9 +30,13 @@ Started = Callable[[ReachError | None], None]
 def run_alone(service: Service, port: int = 0, docs: Sequence[Path] = ()) -> NoReturn:
     """Serve an agent on this home until Ctrl-C. The home's coordinator finds it by itself."""
     home, settings = Home.locate(), load_settings(docs)
-    listener = listen(port, service.name)
-    url = url_of(listener)
-    home.claim(service.name, url)
+    server = settings.server.with_variables(service.name)
+    settings = settings.model_copy(update={"server": server})
+    listener = listen(port, service.name, server.host)
+    server.claim(home, service.name, listener)
+    url = home.address(service.name)
+    for caution in server.cautions(service.name):
+        print(caution, file=sys.stderr)
 
     def started(error: ReachError | None) -> None:
         ready = f"{service.name} is ready at {url}. Press Ctrl-C to stop."

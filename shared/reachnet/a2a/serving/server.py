@@ -11,18 +11,17 @@ from a2a.types import AgentCard
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.cards import served_card
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
-from reachnet.a2a.serving.guarded import ANY_SCOPE, guarded, guarded_route
+from reachnet.a2a.serving.guarded import ANY_SCOPE, guarded, guarded_route, listed
 from reachnet.a2a.serving.handler import Handler
 from reachnet.a2a.serving.lifecycle import Lifecycle
 from reachnet.a2a.serving.waiting import waiting_route
 from reachnet.a2a.signatures import sign_card
-from reachnet.listening import url_of
 from reachnet.telemetry.route import metrics_route
 
 DRAIN_SECONDS = 2.0
@@ -35,9 +34,11 @@ async def serve(
     ready: Callable[[], None] = lambda: None,
 ) -> None:
     """Resume the agent's unfinished tasks, and take requests until `stop` is set."""
-    lifecycle = Lifecycle(agent)
+    lifecycle, exposure = Lifecycle(agent), agent.runtime.settings.server
+    tls = exposure.tls_context()
     config = uvicorn.Config(
-        build_app(agent, lifecycle, url_of(listener)),
+        _build_app(agent, lifecycle, exposure.advertised(agent.runtime.name, listener)),
+        ssl_context_factory=(lambda *_: tls) if tls else None,
         http="httptools",
         ws="none",
         lifespan="off",
@@ -60,7 +61,7 @@ async def serve(
         await agent.stop()
 
 
-def build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
+def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     async def health(_: Request) -> JSONResponse:
         return JSONResponse({"status": "ok", "name": agent.runtime.name})
 
@@ -83,14 +84,18 @@ def build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
             source, card = agent.card, served()
         return card
 
+    async def list_routes(_: Request) -> object:
+        return list(listed(routes))
+
     handler = Handler(lifecycle)
-    routes = [
+    routes: list[BaseRoute] = [
         *guarded(create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True), "submit"),
         *(route for path in CARD_PATHS for route in create_agent_card_routes(card, current, path)),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
         metrics_route(agent.runtime.audit.metrics),
         guarded_route("GET", "/caller", ANY_SCOPE, caller),
+        guarded_route("GET", "/routes", "admin", list_routes),
         waiting_route(agent.runtime.database),
         *guarded(agent.routes(), "admin"),
         *guarded(create_rest_routes(handler, enable_v0_3_compat=True), "submit"),

@@ -1,0 +1,116 @@
+"""How processes are offered to callers: the host, TLS, and the address that a card states."""
+
+import os
+import re
+import socket
+import ssl
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import quote, urlsplit
+
+from pydantic import AfterValidator, ValidationError
+
+from reachnet.configfile import Section, read_bytes
+from reachnet.contracts.base import explain
+from reachnet.errors import ConfigurationError
+from reachnet.files import Lock
+from reachnet.home import COORDINATOR, Home
+from reachnet.listening import HOST, LOOPBACK_WITHIN, url_of
+
+VARIABLES = {
+    "host": "REACH_HOST",
+    "public_url": "REACH_PUBLIC_URL",
+    "tls_cert": "REACH_TLS_CERT",
+    "tls_key": "REACH_TLS_KEY",
+}
+
+_PLACEHOLDER = re.compile(r"\{(name|port)\}")
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
+
+
+def _checked_url(url: str) -> str:
+    filled = _PLACEHOLDER.sub("1", url)
+    parts = urlsplit(filled)
+    is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    if not is_whole or re.search(r"[\s{}?#@]", filled):
+        raise ValueError(
+            "give a URL like https://reach.example.com, with no user name or query; "
+            "it may hold {name} and {port}"
+        )
+    return url.rstrip("/")
+
+
+PublicUrl = Annotated[str, AfterValidator(_checked_url)]
+
+
+class ServerSettings(Section):
+    host: str = HOST
+    public_url: PublicUrl | None = None
+    """The coordinator's or, if it holds a placeholder, that of every process."""
+    public_urls: dict[str, PublicUrl] = {}
+    """By the name of the process."""
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    """Unless the certificate's file holds the key too."""
+
+    def with_variables(self, main: str) -> Self:
+        """Checked, for the command that serves `main`, to which a variable's plain URL belongs."""
+        stated = {key: os.environ.get(name, "").strip() for key, name in VARIABLES.items()}
+        fields = self.model_dump() | {key: value for key, value in stated.items() if value}
+        if url := stated["public_url"]:
+            fields["public_urls"] = self.public_urls | {main: url}
+            fields["public_url"] = url if _PLACEHOLDER.search(url) else self.public_url
+        try:
+            settings = self.model_validate(fields)
+        except ValidationError as error:
+            problem = explain(error).partition(": ")[2].partition("; public_urls")[0]
+            raise ConfigurationError(f"The public URL is not usable: {problem}.") from error
+        settings.tls_context()
+        return settings
+
+    def tls_context(self) -> ssl.SSLContext | None:
+        if not self.tls_cert:
+            if self.tls_key:
+                raise ConfigurationError("A TLS key needs its certificate. Give --tls-cert too.")
+            return None
+        files = [path.expanduser() for path in (self.tls_cert, self.tls_key or self.tls_cert)]
+        for path in files:
+            read_bytes(path)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.minimum_version = ssl.TLSVersion.TLSv1_2
+        try:
+            # With no password given, OpenSSL would wait for one at the terminal.
+            context.load_cert_chain(files[0], files[1], password=bytes)
+        except ssl.SSLError as error:
+            raise ConfigurationError(
+                f"{files[0]} must be a certificate in PEM, and --tls-key ({files[1]}) "
+                "its own key, in PEM and with no password."
+            ) from error
+        return context
+
+    def claim(self, home: Home, name: str, listener: socket.socket) -> Lock:
+        """Record where the process listens, and the certificate that it will show."""
+        chain = read_bytes(self.tls_cert.expanduser()) if self.tls_cert else b""
+        leaf = _CERTIFICATE.search(chain)
+        return home.claim(name, url_of(listener, bool(self.tls_cert)), leaf[0] if leaf else b"")
+
+    def advertised(self, name: str, listener: socket.socket) -> str:
+        if not (url := self._public_url(name)):
+            return url_of(listener, bool(self.tls_cert), self.host)
+        values = {"name": quote(name), "port": str(listener.getsockname()[1])}
+        return _PLACEHOLDER.sub(lambda found: values[found[1]], url)
+
+    def cautions(self, name: str) -> list[str]:
+        cautions = []
+        if not (self.tls_cert or re.fullmatch(r"127\.[\d.]+|::1|localhost", self.host)):
+            cautions.append(
+                f"Serving plain HTTP on {self.host}, so tokens travel unencrypted. "
+                "Give --tls-cert, or let only a proxy with TLS reach it."
+            )
+        if self.host in LOOPBACK_WITHIN and not self._public_url(name):
+            cautions.append("The card states a loopback address. Give --public-url for others.")
+        return cautions
+
+    def _public_url(self, name: str) -> str | None:
+        is_meant = name == COORDINATOR or _PLACEHOLDER.search(self.public_url or "")
+        return self.public_urls.get(name) or (self.public_url if is_meant else None)
