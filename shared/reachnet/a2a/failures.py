@@ -71,21 +71,25 @@ def _is_our_refusal(response: httpx.Response) -> bool:
     return False
 
 
-def _http_failure(
-    name: str, url: str, cause: BaseException | None, quoted: Callable[[str], str], if_denied: str
-) -> Exception:
+def _no_reply(name: str, url: str, cause: BaseException | None) -> NodeError:
+    if isinstance(cause, httpx.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(cause):
+        fix = "Check its name and dates, or put its authority in the file that SSL_CERT_FILE names."
+        return NotReceived("denied", f"The certificate of {name} at {url} is not trusted. {fix}")
     silent = f"{name} is not answering at {url}. Check that it runs."
     if isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout):
         return NotReceived("unavailable", silent)
     if isinstance(cause, httpx.TimeoutException | TimeoutError):
         return NodeError("timeout", f"{name} at {url} did not answer in time.")
-    if isinstance(cause, httpx.ConnectError) and "CERTIFICATE_VERIFY_FAILED" in str(cause):
-        fix = "Check its name and dates, or put its authority in the file that SSL_CERT_FILE names."
-        return NodeError("denied", f"The certificate of {name} at {url} is not trusted. {fix}")
     if isinstance(cause, httpx.RequestError):
         return NodeError("unavailable", silent)
+    return NodeError("invalid_result", f"{name} at {url} does not answer in A2A.")
+
+
+def _http_failure(
+    name: str, url: str, cause: BaseException | None, quoted: Callable[[str], str], if_denied: str
+) -> Exception:
     if not isinstance(cause, httpx.HTTPStatusError):
-        return NodeError("invalid_result", f"{name} at {url} does not answer in A2A.")
+        return _no_reply(name, url, cause)
     status = cause.response.status_code
     message = f"{name} at {url} answered HTTP {status}."
     if status in (401, 403) and if_denied:
