@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from reachnet.a2a.content import Content, File
 from reachnet.configfile import read_bytes
 from reachnet.contracts.base import explain
+from reachnet.contracts.rechecking import Recheck
 from reachnet.contracts.verification import (
     ClaimResults,
     ClaimRow,
@@ -66,15 +67,20 @@ async def judge_rows(connection: Connection, rows: Sequence[ClaimRow]) -> None:
 
 
 async def verify_document(
-    connection: Connection, file: File, collections: list[str], strict: bool, as_json: bool
-) -> int:
+    connection: Connection, file: File, collections: list[str], strict: bool
+) -> Verification:
     request = DocumentRequest(document=file.name, collections=collections, strict=strict)
     qa = await connection.local(_QA)
-    result = await ask(connection, qa, Content.of(request, files=[file]), Verification)
+    return await ask(connection, qa, Content.of(request, files=[file]), Verification)
+
+
+def conclude(result: Verification, recheck: Recheck | None, as_json: bool) -> int:
+    """`recheck` adds what has changed since a report was published."""
     if as_json:
-        show_json(result.model_dump())
+        changes = recheck.model_dump(mode="json", include={"report", "sources"}) if recheck else {}
+        show_json(result.model_dump(mode="json") | changes)
     else:
-        show(result.in_words)
+        show("\n".join([result.in_words, *(recheck.changes if recheck else [])]))
     return 0 if result.passed else 1
 
 

@@ -4,9 +4,12 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from typing import NamedTuple
 
 from reachnet.contracts.base import sha256
+from reachnet.errors import UsageError
+from reachnet.text.decoding import decode
 
 _STAMP = re.compile(r"<!-- reach-report subject=([0-9a-f]{16}) content=([0-9a-f]{16}) -->\n?")
 _MARK = rb"reach-report subject=([0-9a-f]{16}) content=([0-9a-f]{16})"
@@ -69,6 +72,16 @@ def mark_of(file: bytes) -> Mark | None:
     else:
         found = _IN_HEAD.search(file, 0, _HEAD_BYTES)
     return Mark(found[1].decode(), found[2].decode()) if found else None
+
+
+def any_mark_of(file: bytes) -> Mark | None:
+    """That of any published file, even one that was saved in another encoding."""
+    if mark := mark_of(file):
+        return mark
+    with suppress(UsageError):
+        text = decode(file, "")
+        return mark_of(text.encode()) or stamp_of(text)
+    return None
 
 
 def subject_if_sealed(file: bytes) -> str | None:

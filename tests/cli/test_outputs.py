@@ -1,7 +1,7 @@
 import pytest
 
 from reachnet.a2a.content import File
-from reachnet.stamp import stamp
+from reachnet.stamp import stamp, stamp_of
 from reachnet_cli.outputs import write_outputs
 from reachnet_cli.terminal import show, show_json
 
@@ -56,3 +56,26 @@ def test_text_cannot_steer_the_terminal(capsys):
     show_json("\x9b2J")
 
     assert capsys.readouterr().out == '\\u001b[2JHello\n"\\u009b2J"\n'
+
+
+def publish_set(out, subject, body, suffixes=("html", "manifest.json")):
+    mark = stamp_of(stamp(body, subject))
+    content = mark.seal(f'<meta name="generator" content="{mark.unsealed}">{body}'.encode())
+    files = [File(f"report.{suffix}", content) for suffix in suffixes]
+    return [path.name for path in write_outputs(files, out, subject)]
+
+
+def test_a_reports_files_keep_one_name_and_the_manifest_is_no_output(tmp_path):
+    assert publish_set(tmp_path, "Leave", "Old") == publish_set(tmp_path, "Leave", "New")
+    (tmp_path / "report.html").write_text((tmp_path / "report.html").read_text() + " Edited.")
+
+    assert publish_set(tmp_path, "Leave", "Newer") == ["report-leave.html"]
+    assert "Newer" in (tmp_path / "report-leave.manifest.json").read_text()
+    assert "Newer" not in (tmp_path / "report.manifest.json").read_text()
+
+
+def test_a_manifest_whose_report_was_deleted_frees_its_name(tmp_path):
+    publish_set(tmp_path, "Leave", "Old")
+    (tmp_path / "report.html").unlink()
+
+    assert publish_set(tmp_path, "Travel", "New") == ["report.html"]

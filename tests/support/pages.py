@@ -1,8 +1,14 @@
 """Requests to publish, made straight from documents: every block of each becomes a sentence."""
 
 import datetime
+import io
 from collections.abc import Mapping
 from itertools import groupby
+
+import docx
+import pypdfium2
+from lxml import html
+from markdown_it import MarkdownIt
 
 from reachnet.contracts.draft import Block, Draft, Section, Sentence
 from reachnet.contracts.evidence import Evidence
@@ -15,6 +21,7 @@ from reachnet.reports.context import blocks_of
 from reachnet.reports.page import Page
 from reachnet.text.language import language_of
 
+FORMATS = ("md", "html", "docx", "pdf")
 _KINDS = {"prose": "paragraph", "bullet": "bullets", "step": "steps", "code": "code"}
 
 GUIDE = """# Guide
@@ -84,8 +91,25 @@ def passed(manuscript: Manuscript, **more) -> PublishRequest:
 
 
 def page_of(text: str = GUIDE, title: str = "Guide", **more) -> Page:
-    request = request_of(evidence_in({"guide.md": text}), title, **more)
+    return composed(request_of(evidence_in({"guide.md": text}), title, **more))
+
+
+def composed(request: PublishRequest) -> Page:
     return compose(request, datetime.date(2026, 3, 9))
+
+
+def text_in(file: bytes, kind: str) -> str:
+    """What a reader sees, on one line."""
+    if kind == "docx":
+        paragraphs = docx.Document(io.BytesIO(file)).element.body.xpath(".//w:p")
+        text = " ".join(each.text for each in paragraphs)
+    elif kind == "pdf":
+        with pypdfium2.PdfDocument(file) as document:
+            text = " ".join(page.get_textpage().get_text_bounded() for page in document)
+    else:
+        markup = MarkdownIt().render(file.decode()) if kind == "md" else file.decode()
+        text = html.document_fromstring(markup).body.text_content()
+    return " ".join(text.replace("\u2060", "").replace("\u200b", "").split())
 
 
 def _kind(each: Evidence) -> str:

@@ -2,11 +2,14 @@
 
 import asyncio
 import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reachnet.a2a.agent import Agent, Assignment
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.base import sha256
+from reachnet.contracts.rechecking import RecheckRequest, RecheckResult
 from reachnet.contracts.report import Citation, PublishRequest, Report, ReportSentence
 from reachnet.contracts.verdict import DEFAULT_STANDARDS
 from reachnet.errors import UsageError
@@ -22,11 +25,14 @@ from reachnet.standards.catalog import standards_named
 from reachnet.text.decoding import decode
 from reachnet_agents.publishing.archive import Archive
 
+if TYPE_CHECKING:
+    from reachnet_agents.publishing.rechecking import Rechecker
+
 
 class Publishing(Agent):
     card = built_in_card("publishing")
-    accepts = PublishRequest
-    returns = Report
+    accepts = (PublishRequest, RecheckRequest)
+    returns = (Report, RecheckResult)
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
@@ -34,12 +40,20 @@ class Publishing(Agent):
 
     async def handle(self, assignment: Assignment) -> Content:
         content, context = assignment.content, assignment.context
+        if "report" in (content.data or {}) and (asked := content.read(RecheckRequest)):
+            return await self._rechecker.recheck(asked, content.files, context)
         if request := content.read(PublishRequest):
             report, files = await self._publish(request, context)
         else:
             report, files = await asyncio.to_thread(_unchecked, content)
         await self._archive.keep(files, context)
         return Content.of(report, text=report.markdown, files=files)
+
+    @cached_property
+    def _rechecker(self) -> "Rechecker":
+        from reachnet_agents.publishing.rechecking import Rechecker
+
+        return Rechecker(self.runtime, self._archive)
 
     async def _publish(
         self, request: PublishRequest, context: CallContext

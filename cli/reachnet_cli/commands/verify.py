@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def verify(
-    file: Annotated[Path | None, typer.Argument(help="The document to check.")] = None,
+    file: Annotated[Path | None, typer.Argument(help="A document, or a published report.")] = None,
     docs: Docs = None,
     claims: Annotated[
         Path | None,
@@ -24,7 +24,7 @@ def verify(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Check each sentence of a document against sources. Exits 1 if one is unsupported."""
+    """Check a document against sources, or recheck a published report. Exits 1 if it fails."""
     if claims and (file or docs or strict):
         raise UsageError("--claims takes no FILE, --docs or --strict: each row has its evidence.")
     if claims:
@@ -32,7 +32,7 @@ def verify(
     elif file:
         raise typer.Exit(_verify_document(file, docs, strict, as_json))
     else:
-        raise UsageError("Give a FILE and --docs PATH, or --claims FILE.jsonl.")
+        raise UsageError("Give a published report, a FILE and --docs PATH, or --claims FILE.jsonl.")
 
 
 def _verify_claims(path: Path) -> None:
@@ -44,18 +44,34 @@ def _verify_claims(path: Path) -> None:
 
 
 def _verify_document(path: Path, docs: list[str] | None, strict: bool, as_json: bool) -> int:
+    from reachnet.a2a.content import File
     from reachnet_cli.collections import record_collection
     from reachnet_cli.documents import readable_paths
     from reachnet_cli.network import on_network
-    from reachnet_cli.verifying import read_attachment, verify_document
+    from reachnet_cli.rechecking import publication_of, recheck, report_at
+    from reachnet_cli.verifying import conclude, read_attachment, verify_document
 
+    path = report_at(path)
     file, stated = read_attachment(path), readable_paths(docs)
     sources = [each for each in stated if each != path.resolve()]
     if stated and not sources:
         raise UsageError(f"{path} cannot be its own source. Give other --docs.")
+    publication = publication_of(path, file)
 
     async def work(connection: "Connection") -> int:
         collections = await record_collection(connection, sources, out=path)
-        return await verify_document(connection, file, collections, strict, as_json)
+        judged, since = file, None
+        if publication:
+            result = await recheck(connection, publication, collections)
+            since = result.recheck
+            if since and not (docs or strict):
+                return conclude(since, None, as_json)
+            if since and not since.report.edited:
+                # Its own sentences, free of page numbers and of the quotes' context.
+                is_markdown = path.suffix.lower() == ".md"
+                judged = file if is_markdown else File("report.md", result.markdown.encode())
+        return conclude(
+            await verify_document(connection, judged, collections, strict), since, as_json
+        )
 
     return on_network(work)

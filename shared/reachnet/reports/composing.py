@@ -92,8 +92,10 @@ class _Composer:
         for role, side, date in zip(roles, both, conflict.dates, strict=True):
             text = self._statement(side[0], date, conflict) if side else words["withheld"]
             numbers = (self._number(e.source, e.locator, [self._quote(e)]) for e in side)
-            cited = list(dict.fromkeys(numbers))
-            sides.append(Side(role=role, label=words[role], text=text, references=cited))
+            cited, quotes = list(dict.fromkeys(numbers)), list(map(self._quote, side))
+            sides.append(
+                Side(role=role, label=words[role], text=text, quotes=quotes, references=cited)
+            )
         ruling = words[conflict.ground or "unresolved"]
         return Dispute(ruling=ruling, is_resolved=bool(conflict.ground), sides=sides)
 

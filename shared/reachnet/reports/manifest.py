@@ -32,9 +32,12 @@ class Manifest(Contract):
     def _require_whole(self) -> Self:
         page = self.page
         cited = [each.quotes for each in page.claims] + [each.quotes for each in page.references]
+        cited += [side.quotes for each in page.conflicts for side in each.sides if side.quotes]
         has_quotes = all(each and min(each) >= 0 and max(each) < len(page.quotes) for each in cited)
-        if not has_quotes or not all(0 <= q.source < len(page.sources) for q in page.quotes):
-            raise ValueError("a citation has no quote, or a quote no source")
+        if not has_quotes or not all(p.claims for each in page.chapters for p in each.passages):
+            raise ValueError("a passage has no sentence, or a citation no quote")
+        if not all(0 <= q.source < len(page.sources) for q in page.quotes):
+            raise ValueError("a quote has no source")
         return self
 
 

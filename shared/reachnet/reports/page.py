@@ -92,6 +92,7 @@ class Side(Contract):
     role: Literal["prevails", "overruled", "one", "other"]
     label: str
     text: str
+    quotes: list[int] = []
     references: list[int] = []
 
 
