@@ -67,9 +67,8 @@ def _verify_document(path: Path, docs: list[str] | None, strict: bool, as_json: 
             if since and not (docs or strict):
                 return conclude(since, None, as_json)
             if since and not since.report.edited:
-                # Its own sentences, free of page numbers and of the quotes' context.
-                is_markdown = path.suffix.lower() == ".md"
-                judged = file if is_markdown else File("report.md", result.markdown.encode())
+                # Its own sentences, free of page numbers, context and a template's words.
+                judged = File(f"{Path(file.name).stem}.md", result.markdown.encode())
         return conclude(
             await verify_document(connection, judged, collections, strict), since, as_json
         )

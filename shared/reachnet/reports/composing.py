@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from reachnet.contracts.conflict import Disclosure, wording_of
-from reachnet.contracts.draft import Block, Sentence
+from reachnet.contracts.draft import Block, Section, Sentence
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.report import PublishRequest
 from reachnet.reports.page import (
@@ -28,13 +28,7 @@ def compose(request: PublishRequest, date: datetime.date) -> Page:
     """The request's verdict must have passed, with a grade for each sentence."""
     draft, composer = request.manuscript.draft, _Composer(request)
     labels = labels_in(draft.language)
-    chapters = [
-        Chapter(
-            heading=section.heading,
-            passages=[composer.passage(block) for block in section.blocks if block.sentences],
-        )
-        for section in draft.sections
-    ]
+    chapters = [composer.chapter(section) for section in draft.sections]
     conflicts = [composer.dispute(each) for each in request.manuscript.conflicts]
     assurance = labels.paraphrased if "checked" in request.verdict.grades else labels.quoted
     count = len(request.skipped)
@@ -69,7 +63,13 @@ class _Composer:
         self._labels = labels_in(self._language)
         self._steps = 0
 
-    def passage(self, block: Block) -> Passage:
+    def chapter(self, section: Section) -> Chapter:
+        if section.heading:
+            self._steps = 0
+        passages = [self._passage(block) for block in section.blocks if block.sentences]
+        return Chapter(heading=section.heading, passages=passages)
+
+    def _passage(self, block: Block) -> Passage:
         first, *rest = block.sentences
         # Steps that code or a sub-list interrupts go on counting.
         if block.kind in ("paragraph", "table") or (block.kind == "bullets" and not first.depth):

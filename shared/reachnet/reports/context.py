@@ -3,6 +3,7 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 from reachnet.contracts.standards import Standard
 from reachnet.documents.passages import Passage, Span
@@ -68,16 +69,23 @@ class _Reader:
         passage = self._blocks[min(quoted)][1]
         beside = (place + step for place in quoted for step in (-1, 1))
         places = {each for each in beside if self._is_under(each, passage)} | set(quoted)
-        places |= {place for place in self._places(passage) if self._kind(place) == "header"}
+        places |= {self._headers[place] for place in quoted if place in self._headers}
         lines = [self._line(n, quoted.get(n, []), n < min(quoted)) for n in sorted(places)]
         if sum(is_quote for line in lines for _, is_quote in line.pieces) < len(quotes):
             return reference
         headings = [self._concealed(each) for each in dict.fromkeys(passage.headings)]
         return reference.model_copy(update={"context": lines, "headings": headings})
 
-    def _places(self, passage: Passage) -> list[int]:
-        starts = (span.start for span in passage.spans[:1])
-        return [bisect_right(self._blocks, at, key=lambda each: each[0].start) - 1 for at in starts]
+    @cached_property
+    def _headers(self) -> dict[int, int]:
+        """By each row's place, that of its table's header."""
+        headers = {}
+        for place in range(len(self._blocks)):
+            if self._kind(place) == "header":
+                headers[place] = place
+            elif self._kind(place) == "row" and place - 1 in headers:
+                headers[place] = headers[place - 1]
+        return headers
 
     def _kind(self, place: int) -> str:
         return self._blocks[place][0].kind

@@ -9,8 +9,10 @@ from reachnet.contracts.base import sha256
 from reachnet.contracts.rechecking import RecheckRequest, RecheckResult
 from reachnet.errors import UsageError
 from reachnet_agents.publishing.agent import Publishing
+from tests.support.endpoint import Reply, serve_fixture  # noqa: F401
 from tests.support.pages import FORMATS, GUIDE, evidence_in, request_of
 from tests.support.reports import ask, save
+from tests.support.web import ANSWER, page
 
 LEAVE = "# 休假\n\n年假为25天。病假为10天。\n"
 
@@ -111,20 +113,20 @@ async def test_an_attached_source_is_unreadable_until_its_folder_is_named(desk):
 
 
 async def test_an_edit_is_found_in_the_report_and_other_line_ends_are_none(desk):
-    markdown, page, word, manifest = await desk.publish(["md", "html", "docx"])
+    markdown, hypertext, word, manifest = await desk.publish(["md", "html", "docx"])
     document = docx.Document(io.BytesIO(word.content))
     [run] = [run for each in document.paragraphs for run in each.runs if "150" in run.text]
     run.text = run.text.replace("150", "950")
     document.save(saved := io.BytesIO())
     edited = [
-        replace(e, content=e.content.replace(b" 150 ", b" 950 ", 1)) for e in (markdown, page)
+        replace(e, content=e.content.replace(b" 150 ", b" 950 ", 1)) for e in (markdown, hypertext)
     ]
 
     for file in (*edited, replace(word, content=saved.getvalue())):
         recheck = await desk.recheck(file, manifest)
         assert (recheck.passed, recheck.report.edited) == (False, True)
         assert recheck.report.missing == ["Meals cost 150 yuan a day."]
-    for file in (markdown, page):
+    for file in (markdown, hypertext):
         windows = file.content.decode().replace("\n", "\r\n").encode("utf-16")
         assert (await desk.recheck(replace(file, content=windows))).passed
 
@@ -146,3 +148,21 @@ async def test_a_damaged_manifest_is_named(desk):
 
     with pytest.raises(UsageError, match=r"report\.manifest\.json is not a report's manifest"):
         await desk.recheck(report, replace(manifest, content=damaged))
+
+
+@pytest.mark.parametrize(
+    ("reply", "state"),
+    [(page(), "unchanged"), (page("New."), "changed"), (Reply(status=404), "gone")],
+)
+async def test_a_page_is_fetched_again_only_where_the_policy_allows(
+    make_runtime, tmp_path, serve, reply, state
+):
+    site = serve(reply)
+    desk = Desk(Publishing(make_runtime("publishing")), tmp_path)
+    request = request_of(evidence_in({f"{site.url}/terms": ANSWER}, "web:operator"))
+    files = (await ask(desk.agent, request)).files
+
+    assert [each.state for each in (await desk.recheck(*files)).sources] == ["unreadable"]
+    assert site.received == []
+    desk.agent = Publishing(make_runtime("allowed", web={"allowed_hosts": [site.host]}))
+    assert [each.state for each in (await desk.recheck(*files)).sources] == [state]
