@@ -121,6 +121,7 @@ class Execution:
             manuscript=passed.manuscript,
             verdict=passed.verdict,
             formats=briefing.formats,
+            template=self._goal.template,
             standards=briefing.standards if "html" in briefing.formats else [],
             dropped=drafting.dropped,
             fell_back=drafting.fell_back,

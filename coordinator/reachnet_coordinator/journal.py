@@ -8,7 +8,7 @@ from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import GoalResult, Role, Step
 from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
-from reachnet.contracts.report import Format
+from reachnet.contracts.report import Format, Template
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments, Ground, Standard
 from reachnet_coordinator.terms import Fault
@@ -34,6 +34,7 @@ class Goal(Contract):
     by_admin: bool = False
     """Its caller could give grants, and may be told where documents are."""
     formats: list[Format] = []
+    template: Template | None = None
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
 

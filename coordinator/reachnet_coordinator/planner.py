@@ -13,7 +13,7 @@ from reachnet.errors import NodeError, RunError
 from reachnet.models.chat import ChatModel
 from reachnet.models.prompt import Prompt, instructions
 from reachnet.nodes.context import CallContext
-from reachnet.reports.formats import require_formats
+from reachnet.reports.formats import require_publishable
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
@@ -60,7 +60,7 @@ class Planner:
         await self._staffing.prepare(goal, agents)
         briefing = await self.tailor.fit(await self._brief(goal, agents, context), goal, context)
         await self._memories.traces.note(goal.user, goal.id, briefing.intent.memories)
-        require_formats(briefing.formats, goal.text)
+        await require_publishable(briefing.formats, goal.text, goal.template)
         intent, standards = hold_to_standards(briefing.intent, goal.standards)
         briefing = Briefing(
             intent=intent,

@@ -17,6 +17,10 @@ def run(
         str | None,
         typer.Option("--format", metavar="LIST", help="Any of md,html,docx,pdf, with commas."),
     ] = None,
+    template: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A .md.jinja, .html.jinja or .docx. Repeatable."),
+    ] = None,
     follow: Annotated[
         str | None, typer.Option(metavar="ID", help='Build on this goal, as in "shorter".')
     ] = None,
@@ -40,6 +44,7 @@ def run(
     """Submit a goal, and publish its report."""
     from reachnet.errors import UsageError
     from reachnet.reports.formats import require_formats
+    from reachnet.reports.loading import load_template
     from reachnet_cli.documents import readable_paths, require_writable
     from reachnet_cli.formats import read_formats
     from reachnet_cli.inputs import read_inputs, require_text
@@ -52,6 +57,7 @@ def run(
     wanted = read_formats(formats)
     require_formats(wanted, " ".join(goals))
     require_writable(out)
+    look = load_template(template or [])
     follows = "" if follow is None else require_text(follow, "id to follow")
     amendments, agents = read_standards(standards), read_agents(agent or [])
 
@@ -64,6 +70,7 @@ def run(
             collections=await record_collection(connection, paths, out),
             follows=follows,
             formats=wanted,
+            template=look,
             web=web,
             standards=amendments,
             agents=agents,

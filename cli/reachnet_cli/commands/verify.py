@@ -32,7 +32,7 @@ def verify(
     elif file:
         raise typer.Exit(_verify_document(file, docs, strict, as_json))
     else:
-        raise UsageError("Give a published report, a FILE and --docs PATH, or --claims FILE.jsonl.")
+        raise UsageError("Give a FILE and --docs PATH, a report, or --claims FILE.jsonl.")
 
 
 def _verify_claims(path: Path) -> None:

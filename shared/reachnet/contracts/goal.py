@@ -9,7 +9,7 @@ from reachnet.contracts.budget import Usage
 from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
-from reachnet.contracts.report import Format, Report
+from reachnet.contracts.report import Format, Report, Template
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments
 from reachnet.contracts.verdict import Failure
@@ -32,6 +32,7 @@ class GoalRequest(Contract):
     """Whether the plan may use no worker and no third party, whatever a model proposes."""
     formats: list[Format] = []
     """With none, those that the goal's words ask for, or else Markdown."""
+    template: Template | None = None
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
     """Agents by name. Several for one role each do its work, and the standards pick."""

@@ -1,9 +1,10 @@
 """The formats that a report is published in. Each one's library is imported on first use."""
 
+import asyncio
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from reachnet.contracts.report import Format
+from reachnet.contracts.report import Format, Template
 from reachnet.errors import ConfigurationError
 
 MANIFEST_SUFFIX = ".manifest.json"
@@ -13,6 +14,18 @@ MEDIA_TYPES: dict[Format, str] = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "pdf": "application/pdf",
 }
+
+
+async def require_publishable(
+    formats: Sequence[Format], goal: str, template: Template | None
+) -> None:
+    """As `require_formats`, and tries the template too, without holding up a server."""
+    if "pdf" in formats:
+        await asyncio.to_thread(require_formats, formats, goal)
+    if template:
+        from reachnet.reports.loading import require_sound
+
+        await asyncio.to_thread(require_sound, template)
 
 
 def require_formats(formats: Sequence[Format], goal: str = "") -> None:
