@@ -32,6 +32,7 @@ from reachnet_coordinator.workflow import Workflows
 
 class Coordinator(Agent):
     card = built_in_card(COORDINATOR)
+    fetches_links = True
     accepts = GoalRequest
     returns = GoalResult
 

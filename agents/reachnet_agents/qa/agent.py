@@ -33,6 +33,7 @@ from reachnet_agents.qa.verifying import Verifier
 
 class QualityAssurance(Agent):
     card = built_in_card("qa")
+    fetches_links = True
     accepts = (CheckRequest, ComparisonRequest, DocumentRequest, ClaimsRequest, AttributionRequest)
     returns = (Verdict, Comparison, Verification, ClaimResults, Draft)
 

@@ -23,6 +23,7 @@ _SKIPPED = {"en": "Skipped", "zh": "已跳过"}
 
 class Research(Agent):
     card = built_in_card("research")
+    fetches_links = True
     accepts = (ResearchRequest, SearchRequest, IndexRequest, LeadRequest)
     returns = (Findings, SearchResults, IndexState, LeadFindings)
 

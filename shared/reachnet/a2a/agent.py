@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn
 
-from a2a.types import AgentCard
+from a2a.types import AgentCard, Message
 
 from reachnet.a2a.cards import DataParts
 from reachnet.a2a.content import Content
 from reachnet.contracts.asking import Question, Waiting
 from reachnet.errors import InputRequired
+from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext
 from reachnet.runtime import Runtime
 
@@ -58,6 +59,8 @@ class Agent(ABC):
     accepts: DataParts = None
     returns: DataParts = None
     """The data parts whose schemas the card advertises: one model, or a tuple of several."""
+    fetches_links = False
+    """Whether it reads a file that is attached by URL. If not, such a message is refused."""
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
@@ -70,6 +73,10 @@ class Agent(ABC):
         planned calls of nodes, whose pocketed results are returned in place of a second run.
         `UsageError` rejects the task, another `ReachError` fails it, `InputRequired` pauses it.
         """
+
+    async def reply(self, message: Message, caller: Caller) -> Content | None:
+        """The reply to a message that needs no task, such as a greeting. Nothing is stored."""
+        return None
 
     def routes(self) -> Sequence["BaseRoute"]:
         """Further HTTP routes. They are served behind the same authentication."""

@@ -54,7 +54,7 @@ class Content:
         texts: list[str] = []
         data: JsonObject | None = None
         files: list[File] = []
-        for part in parts:
+        for part in _meant(list(parts)):
             match part.WhichOneof("content"):
                 case "text":
                     texts.append(part.text)
@@ -80,6 +80,17 @@ class Content:
         urls = [file.link.with_credentials for file in self.files if file.link]
         text = "\n".join(filter(None, [self.text, *urls]))
         return replace(self, text=text, files=[file for file in self.files if not file.link])
+
+
+def _meant(parts: list[Part]) -> list[Part]:
+    """Without what Google's ADK sends along: its model's thoughts, and its agents' transcript."""
+    if any(_is_marked(part, "is_user_input") for part in parts):
+        parts = [p for p in parts if _is_marked(p, "is_user_input") or not p.HasField("text")]
+    return [part for part in parts if not _is_marked(part, "adk_thought")]
+
+
+def _is_marked(part: Part, flag: str) -> bool:
+    return part.HasField("metadata") and flag in part.metadata and part.metadata[flag] is True
 
 
 def _part_of(file: File) -> Part:

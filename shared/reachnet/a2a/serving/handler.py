@@ -15,6 +15,7 @@ from a2a.types import (
     GetTaskRequest,
     ListTasksRequest,
     ListTasksResponse,
+    Message,
     SendMessageRequest,
     SubscribeToTaskRequest,
     Task,
@@ -29,13 +30,18 @@ from reachnet.a2a.serving.push.methods import PushMethods
 from reachnet.a2a.serving.run import Run
 from reachnet.a2a.tasks import IDEMPOTENCY_KEY, has_ended, state_name
 from reachnet.errors import UsageError
+from reachnet.sources.links import is_fetchable
 from reachnet.telemetry.spans import TRACEPARENT, is_traceparent
 
 
 class Handler(PushMethods, RequestHandler):
-    async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext) -> Task:
+    async def on_message_send(
+        self, params: SendMessageRequest, context: ServerCallContext
+    ) -> Task | Message:
         with wire_errors():
             current = await self._receive(params, context)
+            if isinstance(current, Message):
+                return current
             if isinstance(current, Run) and not params.configuration.return_immediately:
                 current = await current.settled()
             return apply_history_length(_snapshot(current), params.configuration)
@@ -45,6 +51,9 @@ class Handler(PushMethods, RequestHandler):
     ) -> AsyncGenerator[Event]:
         with wire_errors():
             current = await self._receive(params, context)
+            if isinstance(current, Message):
+                yield current
+                return
             yield apply_history_length(_snapshot(current), params.configuration)
             async for event in _events(current):
                 yield event
@@ -58,7 +67,13 @@ class Handler(PushMethods, RequestHandler):
                 raise wire.UnsupportedOperationError(
                     f"The task is already {state_name(current)}. Fetch it with GetTask."
                 )
+            # Watched before the first yield, during which an answer could come.
+            pauses = self._lifecycle.pauses
+            watched = pauses.watch(params.id) if isinstance(current, Task) else None
             yield _snapshot(current)
+            if watched and (following := await pauses.wait(watched)):
+                current, task = following, _snapshot(following)
+                yield status_event(task, task.status)
             async for event in _events(current):
                 yield event
 
@@ -91,8 +106,12 @@ class Handler(PushMethods, RequestHandler):
     ) -> NoReturn:
         raise wire.UnsupportedOperationError("This agent has only its public card.")
 
-    async def _receive(self, params: SendMessageRequest, context: ServerCallContext) -> Run | Task:
-        _validate(params)
+    async def _receive(
+        self, params: SendMessageRequest, context: ServerCallContext
+    ) -> Run | Task | Message:
+        _validate(params, self._lifecycle.fetches_links)
+        if reply := await self._lifecycle.reply(params.message, caller_of(context)):
+            return reply
         if key := context.state["headers"].get("idempotency-key"):
             params.message.metadata[IDEMPOTENCY_KEY] = key
         if is_traceparent(parent := context.state["headers"].get(TRACEPARENT, "")):
@@ -105,15 +124,19 @@ class Handler(PushMethods, RequestHandler):
         return await self._lifecycle.receive(params.message, caller_of(context), webhook)
 
 
-def _validate(params: SendMessageRequest) -> None:
+def _validate(params: SendMessageRequest, fetches_links: bool) -> None:
     validate_history_length(params.configuration)
     message = params.message
     if not (message.message_id and message.role and message.parts):
         raise UsageError("A message needs a messageId, a role and at least one part.")
     values = list(message.metadata.fields.values())
     for part in message.parts:
-        if part.WhichOneof("content") in (None, "url"):
-            raise UsageError("Each part needs text, data or a file's bytes. URLs are not fetched.")
+        if part.WhichOneof("content") is None:
+            raise UsageError("Each part needs text, data or a file.")
+        if part.HasField("url") and not fetches_links:
+            raise UsageError("This agent fetches no URL. Send the file's bytes.")
+        if part.HasField("url") and not is_fetchable(part.url.strip()):
+            raise UsageError("A file's URL must be like https://host/path. Or send its bytes.")
         values += [part.data, *part.metadata.fields.values()]
     # A value that is not JSON would be stored, and then break every listing that includes it.
     for value in values:

@@ -1,22 +1,21 @@
 """Takes an agent's tasks from message to result. Every change is committed before it is told."""
 
 import asyncio
-import logging
 from contextvars import Context
 from dataclasses import replace
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
-from a2a.types import Message, Task, TaskState
+from a2a.types import Message, Role, Task, TaskState
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError
 
-from reachnet.a2a.agent import Agent, Assignment
-from reachnet.a2a.content import Content
+from reachnet.a2a.agent import Agent
 from reachnet.a2a.serving import transitions
 from reachnet.a2a.serving.admission import TaskLimits
+from reachnet.a2a.serving.handling import crash, handle
 from reachnet.a2a.serving.push.courier import Courier
 from reachnet.a2a.serving.push.webhook import Webhook
-from reachnet.a2a.serving.run import Run
+from reachnet.a2a.serving.run import Pauses, Run
 from reachnet.a2a.serving.store import StoredTask, TaskStore
 from reachnet.a2a.tasks import (
     IDEMPOTENCY_KEY,
@@ -24,11 +23,12 @@ from reachnet.a2a.tasks import (
     is_paused,
     is_settled,
     metadata_text,
+    new_message,
     state_name,
 )
 from reachnet.contracts.base import canonical_json, sha256
 from reachnet.contracts.budget import Usage
-from reachnet.errors import InputRequired, ReachError, RunError, StoreError, UsageError
+from reachnet.errors import RunError, StoreError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.outbound.policy import OutboundPolicy
@@ -36,10 +36,6 @@ from reachnet.telemetry.tasks import task_span
 
 # A task that keeps killing its process must not take the agent down for ever.
 MAX_RESTARTS = 20
-# Lets a node that ran out of time say so itself, before the whole handler is stopped.
-_GRACE_SECONDS = 30
-
-_log = logging.getLogger(__name__)
 
 
 class Lifecycle:
@@ -50,11 +46,13 @@ class Lifecycle:
         push = agent.runtime.settings.push
         self.push_policy = OutboundPolicy(push.allowed_hosts)
         self._courier = Courier(self.store.outbox, self.push_policy, push.attempts)
+        self.fetches_links = agent.fetches_links
         self._agent = agent
         self._metrics = agent.runtime.audit.metrics
         self._limits = agent.runtime.settings.limits
         self._admission = TaskLimits(self._limits)
         self._runs: dict[str, Run] = {}
+        self.pauses = Pauses(self._limits.goal_seconds)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def resume_unfinished(self) -> None:
@@ -91,6 +89,11 @@ class Lifecycle:
         async with self._lock(task_id):
             return await self._current(await self._require(task_id, caller))
 
+    async def reply(self, message: Message, caller: Caller) -> Message | None:
+        if message.task_id or (content := await self._agent.reply(message, caller)) is None:
+            return None
+        return new_message(content, Role.ROLE_AGENT, context=message.context_id or uuid4().hex)
+
     async def watch(self, webhook: Webhook, caller: Caller) -> None:
         async with self._lock(webhook.config.task_id):
             stored = await self._require(webhook.config.task_id, caller)
@@ -106,6 +109,7 @@ class Lifecycle:
             if run := self._runs.pop(task_id, None):
                 run.handling.cancel()
                 run.finish(canceled.task)
+            self.pauses.end(task_id, canceled.task)
         await self._agent.cancel(task_id, caller.user)
         return canceled.task
 
@@ -159,6 +163,7 @@ class Lifecycle:
         await self.store.save(stored, webhook, notify=notify)
         run = self._runs[stored.task.id] = Run(stored)
         run.handling = asyncio.create_task(self._carry_out(run), context=Context())
+        self.pauses.end(stored.task.id, run)
         return run
 
     async def _carry_out(self, run: Run) -> None:
@@ -166,14 +171,14 @@ class Lifecycle:
         meter = Meter(stored.caller.grant.budget if stored.caller.grant else self._limits.budget)
         context = CallContext(task_id, stored.caller, meter, stored.answers)
         with task_span(stored.task, context) as span:
-            ending = await self._handle(run, context)
+            ending = await handle(self._agent, run, context)
         async with self._lock(task_id):
             if self._runs.get(task_id) is not run:
                 return
             try:
                 following = transitions.ended(stored, ending, meter.spent, run.progress)
             except (ValueError, TypeError):
-                following = transitions.ended(stored, self._crash(task_id), meter.spent)
+                following = transitions.ended(stored, crash(self._agent, task_id), meter.spent)
             try:
                 await self.store.save(following)
                 run.finish(following.task)
@@ -181,27 +186,6 @@ class Lifecycle:
             except StoreError as error:
                 run.finish(error)
             del self._runs[task_id]
-
-    async def _handle(self, run: Run, context: CallContext) -> transitions.Ending:
-        deadline = asyncio.timeout(context.meter.left.seconds + _GRACE_SECONDS)
-        try:
-            task = run.stored.task
-            content = Content.from_parts(task.history[0].parts)
-            assignment = Assignment(content, context, run.report, task.context_id)
-            async with deadline:
-                ending = await self._agent.handle(assignment)
-        except (ReachError, InputRequired) as error:
-            return error
-        except Exception:  # noqa: BLE001 (a handler's fault ends its task, not the process)
-            if deadline.expired():
-                return RunError("The task ran out of time. Raise limits.goal_seconds.")
-            return self._crash(context.task)
-        return ending or RunError(f"{self._agent.runtime.name} ended the task with no result.")
-
-    def _crash(self, task_id: str) -> RunError:
-        _log.exception("Task %s crashed", task_id)
-        name = self._agent.runtime.name
-        return RunError(f"{name} met an internal error. logs/{name}.log in its home has details.")
 
     async def _load(self, task_id: str, caller: Caller) -> StoredTask | None:
         if run := self._runs.get(task_id):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from weakref import WeakValueDictionary
 
 from a2a.types import Role, Task, TaskStatus
 
@@ -65,3 +66,23 @@ class Run:
             message = new_message(self.progress, Role.ROLE_AGENT, task.id, task.context_id)
             status.message.CopyFrom(message)
         return status
+
+
+class Pauses:
+    """Tells those who follow a paused task when it goes on. It holds nothing for the others."""
+
+    def __init__(self, patience_seconds: float) -> None:
+        self._patience_seconds = patience_seconds
+        self._ends: WeakValueDictionary[str, asyncio.Future[Run | Task]] = WeakValueDictionary()
+
+    def watch(self, task_id: str) -> asyncio.Future[Run | Task]:
+        return self._ends.setdefault(task_id, asyncio.get_running_loop().create_future())
+
+    async def wait(self, watched: asyncio.Future[Run | Task]) -> Run | Task | None:
+        """The task's next run or its cancellation, or none if neither comes in time."""
+        await asyncio.wait([watched], timeout=self._patience_seconds)
+        return watched.result() if watched.done() else None
+
+    def end(self, task_id: str, following: Run | Task) -> None:
+        if watched := self._ends.pop(task_id, None):
+            watched.set_result(following)

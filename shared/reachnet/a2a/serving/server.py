@@ -6,22 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import uvicorn
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
-from a2a.types import AgentCard
+from a2a.server.routes import create_jsonrpc_routes, create_rest_routes
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Route
 
-from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.agent import Agent
-from reachnet.a2a.cards import served_card
+from reachnet.a2a.serving.calls import CallReader
+from reachnet.a2a.serving.discovery import card_routes
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
 from reachnet.a2a.serving.guarded import ANY_SCOPE, guarded, guarded_route, listed
 from reachnet.a2a.serving.handler import Handler
 from reachnet.a2a.serving.lifecycle import Lifecycle
 from reachnet.a2a.serving.waiting import waiting_route
-from reachnet.a2a.signatures import sign_card
 from reachnet.telemetry.route import metrics_route
 
 DRAIN_SECONDS = 2.0
@@ -71,26 +69,13 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     async def caller(request: Request) -> object:
         return request.auth
 
-    def served() -> AgentCard:
-        card = served_card(agent.card, url, agent.accepts, agent.returns)
-        signing_key = agent.runtime.settings.registry.signing_key
-        return sign_card(card, signing_key) if signing_key else card
-
-    source, card = agent.card, served()
-
-    async def current(_: AgentCard) -> AgentCard:
-        nonlocal source, card
-        if agent.card is not source:  # A worker has saved or forgotten a procedure.
-            source, card = agent.card, served()
-        return card
-
     async def list_routes(_: Request) -> object:
         return list(listed(routes))
 
-    handler = Handler(lifecycle)
+    handler, reader = Handler(lifecycle), CallReader()
     routes: list[BaseRoute] = [
-        *guarded(create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True), "submit"),
-        *(route for path in CARD_PATHS for route in create_agent_card_routes(card, current, path)),
+        *guarded(create_jsonrpc_routes(handler, "/", reader, enable_v0_3_compat=True), "submit"),
+        *card_routes(agent, url),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
         metrics_route(agent.runtime.audit.metrics),
@@ -98,7 +83,7 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
         guarded_route("GET", "/routes", "admin", list_routes),
         waiting_route(agent.runtime.database),
         *guarded(agent.routes(), "admin"),
-        *guarded(create_rest_routes(handler, enable_v0_3_compat=True), "submit"),
+        *guarded(create_rest_routes(handler, reader, enable_v0_3_compat=True), "submit"),
     ]
     return Gate(Starlette(routes=routes), agent.runtime)
 
