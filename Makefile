@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 # Cards and skills are copied in at install time, so a change to them installs again.
 DATA := $(shell find cards skills -type f -not -name '*.pyc')
 
-.PHONY: install demo test check
+.PHONY: install demo test check peers
 
 install: $(INSTALLED)
 
@@ -21,6 +21,19 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Other implementations of A2A. Their tests skip until this has run.
+peers: tests/peers/previous/.installed tests/peers/node/.installed
+
+tests/peers/previous/.installed: tests/peers/previous/requirements.txt
+	$(PYTHON) -m venv $(@D)/.venv
+	$(@D)/.venv/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+tests/peers/node/.installed: tests/peers/node/package.json
+	@command -v npm >/dev/null || { echo "Node.js 20 or newer, with npm, is needed."; exit 1; }
+	cd $(@D) && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	touch $@
 
 check: install
 	$(BIN)/ruff check .
