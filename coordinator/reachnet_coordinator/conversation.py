@@ -2,21 +2,24 @@
 
 from dataclasses import dataclass
 
-from a2a.types import ListTasksRequest, Task
+from a2a.types import Task
+from sqlalchemy import select
 
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content, File
-from reachnet.a2a.serving.store import TaskStore
+from reachnet.a2a.serving.store import TaskRow, TaskStore
 from reachnet.a2a.tasks import has_ended
 from reachnet.api.events import goal_result
 from reachnet.contracts.goal import Basis, GoalRequest, GoalResult
 from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_of
+from reachnet.store.database import table_of
 from reachnet_coordinator.journal import Goal
 from reachnet_coordinator.sequels import Sequel, inherit, sequel_of
 
 _LOOKED_BACK = 10
+_TASKS = table_of(TaskRow)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Turn:
 
 class Conversations:
     def __init__(self, runtime: Runtime) -> None:
+        self._database = runtime.database
         self._tasks = TaskStore(runtime.database)
         self._limits = runtime.settings.limits
 
@@ -63,6 +67,7 @@ class Conversations:
             user=caller.user,
             conversation=conversation,
             form=sequel.form,
+            case=sequel.case,
             files=files,
             default_collections=[*filter(caller.may_read, caller.default_collections)],
             inherits_documents=not names_documents and not sequel.is_report,
@@ -93,8 +98,17 @@ class Conversations:
             if not _can_be_followed(stored.task):
                 raise UsageError("That goal has no result to follow. Wait for it, or start afresh.")
             return stored.task
-        request = ListTasksRequest(context_id=assignment.conversation, page_size=_LOOKED_BACK)
-        return next(filter(_can_be_followed, (await self._tasks.page(request, user)).tasks), None)
+        # Sorted here: ORDER BY has SQLite walk all the user's tasks instead of the context's few.
+        query = select(_TASKS.c.updated, _TASKS.c.id).where(
+            _TASKS.c.context == assignment.conversation,
+            _TASKS.c.user == user,
+            _TASKS.c.id != assignment.context.task,
+        )
+        others = await self._database.run(lambda db: db.execute(query).all())
+        for _, task in sorted(others, reverse=True)[:_LOOKED_BACK]:
+            if (stored := await self._tasks.load(task, user)) and _can_be_followed(stored.task):
+                return stored.task
+        return None
 
     async def _attached(self, task: str, user: str) -> list[File]:
         stored = await self._tasks.load(task, user) if task else None

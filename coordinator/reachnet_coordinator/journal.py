@@ -27,6 +27,8 @@ class Goal(Contract):
     conversation: str = ""
     form: Form = Form()
     """What follow-ups have asked for, which outweighs the text."""
+    case: str = ""
+    """What a follow-up has turned the earlier question to, as in "What about contractors?"."""
     inherits_documents: bool = False
     """Its documents, if any, are an earlier goal's, so they do not make it a report."""
     web: bool = False

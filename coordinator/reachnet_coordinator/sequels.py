@@ -11,8 +11,7 @@ from reachnet.memory.footprints import size_of, without_repeats
 from reachnet.memory.forms import combine
 from reachnet.memory.wishes import Remark, read_remark, says_nothing
 from reachnet.text.form import read_form, stated_form
-from reachnet.text.question import subject_words
-from reachnet_coordinator.substitution import substituted
+from reachnet_coordinator.substitution import name_in, substituted, with_antecedent
 
 _LONGEST_FOLLOW_UP = 300
 _SOURCES = ("collections", "web")
@@ -20,10 +19,10 @@ _ANOTHER_CASE = re.compile(
     r"(?:(?:ok(?:ay)?|thanks|and|so|now|then|but),? )*(?:(?:what|how) about|what of"
     r"|(?:do )?(?:the )?same (?:thing |question )?(?:but )?(?=for|in|with)) ?(.+?)[?.!]*"
     r"|(?:and|now) ((?:for|in|at|on) .+?)[?.!]*|and ((?:\S+ ){0,2}\S+?)\?"
-    r"|(?:那么?|那如果是?|如果是?|换成)?[，,]? ?(.{1,20}?)(?:的话)?呢[？?]?",
+    r"|(?:那么?|那如果是?|如果是?|换成)?[，,]? ?(.{1,16}?)(?:的话)?呢[？?]?",
     re.IGNORECASE,
 )
-_IS_WHOLE_QUESTION = re.compile(r"(?i)^(?:wh\w+|how)\b|多少|什么|怎|如何|哪|几|是否|谁")
+_IS_WHOLE_QUESTION = re.compile(r"(?i)^(?:wh\w+|how)\b|多[少长久大]|什么|怎|如何|哪|几|是否|谁")
 _REFERS_BACK = re.compile(
     r"(?:and |so |but )?(?:wh\w+|how|is|are|do|does|did|can|could|will|must)\b(?! you\b)"
     r".*\b(?:it|its|they|them|those|(?:that|this)(?=\?| (?:apply|include|cover|mean)))\b.*\?"
@@ -39,6 +38,8 @@ class Sequel:
     form: Form = field(default_factory=Form)
     is_report: bool = False
     """Whether it reworks or varies the earlier report, and so may run no action."""
+    case: str = ""
+    """What "What about …?" named."""
 
 
 async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
@@ -56,10 +57,9 @@ async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
     subject, form = read_form(said)[0].strip(), combine(form, stated_form(said))
     case = _ANOTHER_CASE.fullmatch(subject)
     if case and not _IS_WHOLE_QUESTION.search(other := case[case.lastindex or 0]):
-        return Sequel(await substituted(asked, other), form, is_report=True)
+        return Sequel(await substituted(asked, other), form, is_report=True, case=name_in(other))
     if _REFERS_BACK.fullmatch(subject):
-        about = " ".join(subject_words(read_form(asked)[0]))
-        return Sequel(f"{about}: {subject}", form)
+        return Sequel(with_antecedent(subject, asked), form)
     return Sequel(said)
 
 

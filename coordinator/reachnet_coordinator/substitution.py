@@ -14,21 +14,54 @@ Span = tuple[int, int]
 _LONGEST_PHRASE = 3
 _MOST_PHRASES = 64
 _ALIKE = 0.66
-_PREPOSITION = re.compile(r"(?i)(?:(for|in|at|on|with|during) |在|对于?)?(?:(?:the|an?|our|my) )?")
+_LEAD = re.compile(r"(?i)(?:(for|in|at|on|with|during) |在|对于?)?(?:(?:the|an?|our|my) )?")
+_AFTER_PREPOSITION = re.compile(r"(?i)\b(?:for|in|at|on|with|during|to) (?:the |an? )?$")
+_PRONOUN = re.compile(r"(?i)\b(?:its?|they|them|those|that|this)\b|它们?|这[个些]|那些")
+# The embedder finds any two bare words somewhat alike, so people are told from things by name.
+_PEOPLE = re.compile(
+    r"\b(?:(?:new|(?:full|part)[- ]time|permanent|temporary|remote|senior|junior) )?"
+    r"(?:staff|people|(?:employee|worker|contractor|intern|manager|hire|freelancer|consultant"
+    r"|customer|user|student|director|executive|engineer|member|visitor|vendor|temp|trainee"
+    r"|admin|guest|part-timer|parent|father|mother)s?)\b(?! (?:handbook|policy|benefits?|id)\b)"
+    r"|(?:正式|全职|兼职|新|外包|试用期)?(?:员工|人员|职员)"
+    r"|实习生|承包商|经理|主管|客户|用户|顾问|[合临][同时]工",
+    re.IGNORECASE,
+)
 
 
 async def substituted(goal: str, other: str) -> str:
-    """The counterpart ends in the same word, or is nearest in meaning. With none, it is added."""
-    lead = _PREPOSITION.match(other)
-    name = other[lead.end() :] if lead else other
-    spans = list(_phrases(goal))[:_MOST_PHRASES]
-    if span := _with_same_head(goal, spans, name) or await _nearest(goal, spans, name):
+    """With no counterpart, it is added to the goal."""
+    name, has_preposition = name_in(other), bool((lead := _LEAD.match(other)) and lead[1])
+    if span := await _counterpart(goal, name, has_preposition):
         return goal[: span[0]] + name + goal[span[1] :]
     subject = read_form(goal)[0].rstrip("?.!？。！")
-    if HAN.search(subject):
-        return goal.replace(subject, f"{name}的{subject}") if subject in goal else f"{name}：{goal}"
-    added = f"{subject} {other if lead and lead[1] else f'for {other}'}"
-    return goal.replace(subject, added) if subject in goal else f"{name}: {goal}"
+    if HAN.search(subject) or subject not in goal:
+        return f"{name}: {goal}"
+    return goal.replace(subject, f"{subject} {other if has_preposition else f'for {other}'}", 1)
+
+
+def name_in(other: str) -> str:
+    return _LEAD.sub("", other, count=1)
+
+
+def with_antecedent(question: str, goal: str) -> str:
+    """With "it" spelled out as the longest name of a thing in the earlier goal."""
+    names = (goal[start:end] for start, end in _phrases(goal))
+    name = max((each for each in names if not _PEOPLE.search(each)), key=len, default="")
+    return _PRONOUN.sub(lambda pronoun: name or pronoun[0], question, count=1)
+
+
+async def _counterpart(goal: str, name: str, has_preposition: bool) -> Span | None:
+    """Other people for people. For a thing, what ends in the same word or is nearest in meaning."""
+    if any(people.end() == len(name) for people in _PEOPLE.finditer(name)):
+        return people.span() if (people := _PEOPLE.search(goal)) else None
+    spans = [
+        (start, end)
+        for start, end in _phrases(goal)
+        if not _PEOPLE.search(goal[start:end])
+        and (not has_preposition or _AFTER_PREPOSITION.search(goal[:start]))
+    ][:_MOST_PHRASES]
+    return _with_same_head(goal, spans, name) or await _nearest(goal, spans, name)
 
 
 def _phrases(goal: str) -> Iterator[Span]:
@@ -48,20 +81,18 @@ def _phrases(goal: str) -> Iterator[Span]:
 
 def _with_same_head(goal: str, spans: Sequence[Span], name: str) -> Span | None:
     """As "annual leave" is to "sick leave", and 年假 to 病假."""
-    words = written_words(name)
-    if not words or (len(words) < 2 and not HAN.match(name[-1])):
-        return None
+    if HAN.match(name[-1:]):
+        # By characters, since "多少天年假" is not cut into words where a reader would cut it.
+        ends = (end for _, end in spans if end > 1 and goal[end - 1] == name[-1])
+        return next(((end - 2, end) for end in ends), None)
+    words = [stem(word.casefold()) for word in written_words(name)]
     alike = [
         span
         for span in spans
-        if _head(own := written_words(goal[slice(*span)])) == _head(words)
-        and len(own) <= len(words)
+        if len(own := written_words(goal[slice(*span)])) <= len(words) > 1
+        and stem(own[-1].casefold()) == words[-1]
     ]
     return max(alike, key=lambda span: span[1] - span[0], default=None)
-
-
-def _head(words: Sequence[str]) -> str:
-    return words[-1][-1] if HAN.match(words[-1]) else stem(words[-1].casefold())
 
 
 async def _nearest(goal: str, spans: Sequence[Span], name: str) -> Span | None:

@@ -126,10 +126,13 @@ async def test_a_follow_up_reads_the_same_attachment(standing, new_user):
         first = await ann.run("Which badge do employees get?", files=[File("badges.md", rules)])
         other = await ann.run("what about contractors?", follow=first.id)
         chinese = await ann.run("用中文", follow=other.id)
+        unknown = await ann.run("and interns?", follow=first.id)
         stranger = await bo.run("shorter", follow=first.id)
 
     assert other.intent.goal == "Which badge do contractors get?"
     assert "orange" in other.report.sentences[0].text
     assert "orange" in chinese.report.sentences[0].text
     assert "引文未经翻译" in chinese.report.markdown
+    assert not other.notices
+    assert unknown.state == "no_evidence" or "does not speak of “interns”" in unknown.notices[0]
     assert (stranger.state, stranger.report) == ("failed", None)

@@ -37,6 +37,15 @@ WORDINGS = {
     "不要这么详细": SHORTER,
     "能不能简洁一些": SHORTER,
     "500 words is too much": SHORTER,
+    "TL;DR please": SHORTER,
+    "This is much longer than I need": SHORTER,
+    "Have a nice long weekend": {},
+    "the PDF was late": {},
+    "Word is no longer needed": {"unwanted_formats": ["docx"]},
+    "Don't say FTE, say employee": {"avoided_terms": ["FTE"]},
+    "avoid salaries": {"avoided_terms": ["salaries"]},
+    "avoid long reports": SHORTER,
+    "organize it as Background and Risks sections": {"sections": ["Background", "Risks"]},
     "too short": LONGER,
     "don't make it shorter": LONGER,
     "I need more detail": LONGER,
@@ -49,6 +58,8 @@ WORDINGS = {
     "3 bullet points max": at_most(sentences=3) | BULLETS,
     "Word instead of PDF": WORD,
     "not PDF, Word": WORD,
+    "send it as a Word document": WORD,
+    "put it in a word file": WORD,
     "don't forget to use Word": WORD,
     "why isn't it in Word?": WORD,
     "把PDF换成Word": WORD,
@@ -95,7 +106,7 @@ WORDINGS = {
 
 
 def remembered(*feedback):
-    return [footprint_of(RESULT, [], text) for text in reversed(feedback)]
+    return list(filter(None, (footprint_of(RESULT, [], text) for text in reversed(feedback))))
 
 
 def form_after(*feedback, goal="Summarize expenses", topics=()):

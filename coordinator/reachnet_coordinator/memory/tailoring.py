@@ -1,5 +1,6 @@
 """Fits a goal's briefing and its evidence to what the user has asked for, now and before."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from reachnet.standards.catalog import standards_of
 from reachnet.standards.screening import shown_of
 from reachnet.text.form import read_form, stated_form
 from reachnet.text.language import Language, language_of
+from reachnet.text.terms import terms_of
 from reachnet.text.wording import mentions
 from reachnet_coordinator.dossier import Dossier
 from reachnet_coordinator.journal import Briefing, Goal
@@ -54,7 +56,7 @@ class Tailor:
             return content
         constraints = read_form(goal.text)[1]
         form, _ = await self._form(goal, constraints, context)
-        screened = screened_findings(findings, form, constraints.language)
+        screened = _screened(findings, form, goal.case, constraints.language)
         return replace(content, data=screened.model_dump(mode="json"))
 
     async def _form(
@@ -64,7 +66,7 @@ class Tailor:
         return prefer(goal.text, _asked(goal, read), rules, await topics_of(goal.text, rules))
 
 
-def screened_findings(findings: Findings, form: Form, default: Language) -> Findings:
+def _screened(findings: Findings, form: Form, case: str, default: Language) -> Findings:
     def is_barred(each: Evidence) -> bool:
         shown = [*shown_of(each), *each.headings[1:]]
         return any(mentions(text, term) for term in form.avoided_terms for text in shown) or any(
@@ -83,9 +85,19 @@ def screened_findings(findings: Findings, form: Form, default: Language) -> Find
     remarks = ["all_avoided"] if not evidence else []
     if form.language and any(language_of(each.text) != form.language for each in evidence[:1]):
         remarks.append("untranslated")
-    notices = [*findings.notices, *(PHRASES.say(form.language or default, k) for k in remarks)]
+    if case and _are_silent_on(case, evidence):
+        remarks.append("unmentioned")
+    said = (PHRASES.say(form.language or default, key, name=case) for key in remarks)
+    notices = [*findings.notices, *said]
     changes = {"evidence": evidence, "related": related, "notices": notices}
     return findings.model_copy(update=changes)
+
+
+def _are_silent_on(case: str, evidence: Sequence[Evidence]) -> bool:
+    """Words can tell this only of quotes in the same language."""
+    said = " ".join(text for each in evidence for text in (each.text, *each.headings))
+    is_comparable = bool(said) and language_of(said) == language_of(case)
+    return is_comparable and not set(terms_of(said)).issuperset(terms_of(case))
 
 
 def _findings_in(content: Content) -> Findings | None:

@@ -35,6 +35,7 @@ def without_cues(clause: str) -> str:
 
 
 def _without_limits(clause: str) -> tuple[str, list[Form]]:
+    clause = cues.A_WORD_FILE.sub("", clause)
     # After a comma, a bare "three sentences" is a limit too.
     text = ", " + cues.BARE_LIMIT.sub(", ", cues.AT_MOST.sub("at most", clause).strip())
     if not (lengths := list(LENGTH.finditer(text))):
@@ -65,8 +66,13 @@ def _wants_more_of(quality: re.Match[str], is_short: bool) -> bool | None:
     clause, before = quality.string, quality.string[: quality.start()]
     is_negated = bool(cues.NEGATOR.search(before))
     is_described = _only_describes(clause)
+    after = clause[quality.end() :]
+    if cues.OF_ANOTHER_THING.search(after):
+        return None
     if cues.ENOUGH.search(clause):
         return True
+    if cues.THAN_NEEDED.search(after):
+        return False
     if is_negated:
         return None if is_described and not cues.ASKS_WHY.search(clause) else False
     if cues.PEJORATIVE.search(quality[0]) or re.match(r"(?i)less|fewer", quality[0]):
@@ -80,7 +86,7 @@ def _wants_more_of(quality: re.Match[str], is_short: bool) -> bool | None:
         return False if quality[0].lower() in ("long", "长") else None
     # "The details are wrong" asks for neither more nor less of them.
     is_subject = re.search(r"(?i)\b(?:the|some|these) $", before) and "detail" in quality[0]
-    return None if is_subject or cues.FAULTED.search(clause[quality.end() :]) else True
+    return None if is_subject or cues.FAULTED.search(after) else True
 
 
 def _formats(clause: str) -> Iterator[Form]:
@@ -103,6 +109,8 @@ def _mentions(name: re.Pattern[str], clause: str) -> Iterator[tuple[str, bool]]:
         is_negated = bool(cues.NEGATOR.search(before) or cues.NEGATOR.match(match[0]))
         if cues.INSTEAD_OF.search(before) or cues.FAULTED.search(after):
             yield match[0], False
+        elif re.match(r"(?i) (?:was|were|looked)\b", after) and not cues.WANTS.search(clause):
+            continue
         elif not _only_describes(before + match[0]) or cues.WANTS.search(after):
             yield match[0], not is_negated
         elif is_negated or cues.ASKS_WHY.search(before):

@@ -10,7 +10,9 @@ def _cue(*alternatives: str) -> re.Pattern[str]:
 
 
 SENTENCE_END = _cue(r"(?<=[.?!])\s+|(?<=[。？！])|\n")
-CONTRAST = _cue(r"[;；]|(?<!anything)(?<!nothing),? (?:but|however|though)\b|但是?|不过|可是")
+CONTRAST = _cue(
+    r"(?<!tl)[;；]|(?<!anything)(?<!nothing),? (?:but|however|though)\b|但是?|不过|可是"
+)
 CLAUSE_END = _cue(
     r"[，：]|[,:](?!\d)| [-–—]+ |[—–]| (?:and|&|so(?= (?:please|use|send|make|keep|give))) ",
     r"而且|并且?|另外|还有|然后|所以|(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])",
@@ -61,7 +63,8 @@ INSTEAD_OF = _cue(
 )
 FAULTED = _cue(
     r"^[\w ]{0,12}?\b(?:(?:is|are|was|were) (?:\w+ )?(?:useless|annoying|hard|awful|bad|terrible"
-    r"|unreadable|wrong|unnecessary|no good|not)|(?:isn't|aren't|doesn't|don't|won't)|sucks?)\b",
+    r"|unreadable|wrong|unnecessary|no good|no longer|not)"
+    r"|(?:isn't|aren't|doesn't|don't|won't)|sucks?)\b",
     r"^\w{0,4}?(?:看不懂|打不开|不[用要好行方需喜]|太[多乱]|难[读看用]|就算了|没用)",
 )
 DESCRIBES = _cue(
@@ -101,6 +104,7 @@ AT_MOST = _cue(
     r"(?: (?:go|write|be|use|give me|make it))? (?:exceed|over|beyond|past|(?:more|longer) than)"
     r"|cap(?:ped)?(?: \w+)? at|limit(?: of| is)?(?= \d)|below)\b"
 )
+A_WORD_FILE = _cue(r"\ba (?=(?-i:Word)\b|word (?:doc|file|format|version|copy|attachment))")
 BARE_LIMIT = _cue(r"\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sentence|bullet))")
 NOT_A_LIMIT = _cue(r"^ (?:is|was|are|were)\b(?!.*\b(?:enough|plenty|fine|ideal|best|limit|max))|太")
 AT_LEAST = _cue(r"\bat least\b|(?<!no )(?<!not )\b(?:more than|over) \d|至少|不少于|以上")
@@ -109,7 +113,8 @@ SHORT = _cue(
     r"|tight(?:er|en)|condensed?|compact|to the point"
     r"|(?:cut|pare|boil|slim) (?:\w+ )?(?:down|back|in half)"
     r"|cut the (?:fluff|length|waffle)|hal(?:ve|f (?:the|as) (?:length|size|long))"
-    r"|tl;?dr|thin|sparse|(?:just|only) the (?:gist|essentials|key points|main points|highlights)"
+    r"|tl;?dr|smaller|thin|sparse"
+    r"|(?:just|only) the (?:gist|essentials|key points|main points|highlights)"
     r"|(?:write|say) less)\b",
     r"(?<!长话)短(?![期信缺])|简[洁练要明略单化]|精[简炼]|压缩|缩[减写]|删减|少[写说一点些]+|言简意赅|(?:只说|只要|说)重点",
 )
@@ -128,6 +133,8 @@ EXCESS = _cue(
     r"|太|过于?|冗|[这那]么|偏)\s*$",
     r"(?:\b(?:a (?:bit|little|tad)|rather|quite|very|kind of)|有点儿?|有些|好)\s*$",
 )
+THAN_NEEDED = _cue(r"^ than (?:i|we|it|necessary|needed|expected)\b")
+OF_ANOTHER_THING = _cue(r"^ (?:walk|weekend|day|week|time|wait|term|story|while|run|notice|break)")
 ENOUGH = _cue(r"(?:\bnot|n't)\b.* enough\b|不够|\blacks?\b|缺[少乏]")
 NO_LIMIT = _cue(
     r"\b(?:no|any|normal|usual|default|original) (?:length|word limit|limit)\b",
@@ -136,6 +143,10 @@ NO_LIMIT = _cue(
 
 _NAMES = r"((?:[^.?!。？！;；]|\.(?=\w))+)"
 _NO = r"(?:do not|don't|dont|never|stop|no need to)(?: ever)?"
+_OF_FORM = (
+    rf"{FORMAT}|section|bullet|list|detail|paragraph|prose|chinese|english|long|wordy|verbos|fluff"
+    r"|jargon|repe[at]|mistake|error|being|making"
+)
 AVOIDED = _cue(
     rf"\b(?:{_NO} (?:mention(?:ing)?|discuss(?:ing)?|say(?:ing)?(?! (?:so|too|more)\b)"
     r"|talk(?:ing)? about|bring(?:ing)? up|refer(?:ring)? to|(?:use|using|include) the (?:word|term"
@@ -143,8 +154,9 @@ AVOIDED = _cue(
     r"|want to (?:see|hear|read) (?:anything )?"
     r"(?:about|the (?:word|term)))|(?:avoid|without|omit|drop|ban) (?:mentioning|discussing"
     r"|(?:using )?the (?:word|term|phrase|topic)s?(?: of)?|(?:any )?mentions? of)"
-    rf"|(?:avoid|omit)(?= [\"“'])|no (?:more )?mentions? of|(?:leave out|exclude|omit)"
-    rf"(?: (?:anything|everything) (?:about|on))?(?! [^,.]*(?:section|bullet|detail))) {_NAMES}",
+    r"|no (?:more )?mentions? of|(?:avoid|leave out|exclude|omit)"
+    r"(?: (?:any|every)thing (?:about|on))?"
+    rf"(?! [^,.\"“]*(?:{_OF_FORM}))) {_NAMES}",
     r"\b(?:leave|keep) (?!it\b)([^,.;]{1,60}?) out(?: of [\w ]+)?(?=\W*$|,)",
     r"(?:不要|请勿|不得|别|避免|不用|不许|不)再?(?:在报告[里中])?(?:提及|提到|提起|提(?![供交示出高前醒升取])|涉及|出现|谈论?"
     r"|(?:使?用|写|说)(?=[“「\"]|[^，。]{1,12}这个[词字]))([^。？！，,；]+)",
@@ -162,7 +174,8 @@ UNWANTED_SECTIONS = _cue(
 SECTIONS = _cue(
     rf"\b(?:sections?|headings?)(?::| (?:on|for|about|called|titled|named|should be):?) {_NAMES}",
     rf"\b(?:with|use|using|into|in|under) (?:the |these )?(?:sections|headings) {_NAMES}",
-    r"\b(?:include|add|with|want|need|have|like) (?:an? |the )?((?:(?! with )[^.?!;]){1,200}?)"
+    r"\b(?:include|add|with|want|need|have|like|(?:it|them|reports?) (?:as|into))"
+    r" (?:an? |the )?((?:(?! with )[^.?!;]){1,200}?)"
     r" sections?\b(?! (?:on|for|about|called|titled|named))",
     r"(?:章节|部分)[:：]([^。？！；]+)",
     r"(?:包[含括]|分[为成]|加上|[增添]加|加|要有|带上)(?:一个)?([^。？！，]{1,100}?)等?"
@@ -170,8 +183,9 @@ SECTIONS = _cue(
 )
 END_OF_NAMES = _cue(
     r"[,;]? (?:and |but )?(?:do not|don't|never|always|without|avoid|keep|make|use|send|give|write"
-    r"|please|shorter|as|again|any ?more|ever|at all|now|from now|going forward|this time|just|only"
-    r"|next time|because|since|thanks|it|i|in (?:the |my |any |your |all )?(?:future|reports?"
+    r"|say|call|please|shorter|as|again|any ?more|ever|at all|now|from now|going forward"
+    r"|this time|just|only|next time|because|since|thanks|it|i"
+    r"|in (?:the |my |any |your |all )?(?:future|reports?"
     r"|answers?|chinese|english|bullet|word|pdf)|at the (?:top|end|start)|for (?:this|now))\b",
     r"，|这个[词字]|这[类些种]|(?:相关)?的?(?:内容|字样)|[了吧啊]+$",
 )
@@ -182,7 +196,8 @@ NEGATIVE = _cue(
     r"|errors?|outdated|out of date|irrelevant|confusing|unclear|inaccurate|incomplete|hate|dislike"
     r"|disappoint\w+|garbage|rubbish|nonsense|failed|off[- ]topic|too \w+"
     r"|should have|not|never)\b|n't\b",
-    r"(?<![不没])错|不[对好行准全够满是喜相清]|没有?(?:回答|用|提)|太(?![好棒感谢])|差|糟|过时|遗漏|漏了|答非所问|无关|👎",
+    r"(?<![不没])错|不[对好行准全够满是喜相清]|没有?(?:回答|用|提)|太(?![好棒感谢])|(?<![出误时])差(?![旅异别])"
+    r"|糟|过时|遗漏|漏了|答非所问|无关|👎",
 )
 NOT_A_COMPLAINT = _cue(
     r"\b(?:not (?:too )?bad|don't mention it|nothing (?:wrong|missing)|no (?:errors|mistakes))\b"

@@ -7,6 +7,7 @@ from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.intent import Form, Length, Size
 from reachnet.contracts.memory import Footprint, Memory, Preference, Sentiment
 from reachnet.memory import cues
+from reachnet.memory.aspects import SHORTER
 from reachnet.memory.forms import combine
 from reachnet.memory.scenes import LONGEST_REQUEST, agents_of
 from reachnet.memory.wishes import Wish, read_remark, says_nothing
@@ -71,7 +72,7 @@ def derive(feedback: str, size: Size) -> list[Preference]:
 
 def without_repeats(wishes: Sequence[Wish]) -> list[Wish]:
     """Less those that a later one overrides. "100 words at most, it's too long" keeps its 100."""
-    ordered = sorted(wishes, key=lambda wish: not (wish.form.length and wish.form.length.share < 1))
+    ordered = sorted(wishes, key=lambda wish: wish.form.length != SHORTER)
     return [
         wish
         for place, wish in enumerate(ordered, 1)
@@ -95,17 +96,19 @@ def size_of(result: GoalResult) -> Size:
 
 def _measured(form: Form, size: Size) -> Form:
     """Shorter than the same goal would be otherwise, and than the report that was too long."""
-    if not form.length or form.length.share == 1:
+    if form.length != SHORTER:
         return form
     cap = max(size.sentences * 2 // 3, _LEAST_CAP) if size.sentences else None
-    share = max(form.length.share * size.share, _LEAST_SHARE)
+    share = max(SHORTER.share * size.share, _LEAST_SHARE)
     return Form(length=Length(max_sentences=cap, share=share))
 
 
 def _sentiment(feedback: str) -> Sentiment:
-    if cues.NEGATIVE.search(cues.NOT_A_COMPLAINT.sub(" ", feedback)):
+    wishes = read_remark(feedback).wishes
+    was_too_long = any(wish.form.length == SHORTER for wish in wishes)
+    if was_too_long or cues.NEGATIVE.search(cues.NOT_A_COMPLAINT.sub(" ", feedback)):
         return "negative"
-    asks_more = read_remark(feedback).wishes or cues.CONTRAST.search(feedback)
+    asks_more = wishes or cues.CONTRAST.search(feedback)
     return "positive" if cues.POSITIVE.search(feedback) and not asks_more else "neutral"
 
 
