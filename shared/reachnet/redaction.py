@@ -12,7 +12,7 @@ _SECRET_NAME = re.compile(
     r"(secret|password|passwd|token|api[_-]?key|[_-]key|authorization|credentials?|cookie)$", re.I
 )
 # A shorter value would match ordinary words and numbers.
-_SHORTEST_SECRET = 6
+SHORTEST_SECRET = 6
 
 
 def is_secret_name(name: str) -> bool:
@@ -26,7 +26,7 @@ def secrets_in(environment: Mapping[str, str]) -> list[str]:
 def redact(text: str, secrets: Iterable[str]) -> str:
     """The text without these values, as they are or as JSON spells them."""
     for secret in secrets:
-        if len(secret) >= _SHORTEST_SECRET:
+        if len(secret) >= SHORTEST_SECRET:
             text = text.replace(secret, MASK).replace(json.dumps(secret)[1:-1], MASK)
     return text
 

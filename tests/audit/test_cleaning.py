@@ -71,3 +71,8 @@ def test_memory_is_recorded_by_id_alone():
 
 def test_what_json_cannot_hold_is_still_recorded():
     assert cleaned({"text": "half \ud83d"}) == {"text": "half ?"}
+
+
+def test_a_password_in_a_request_is_masked_where_it_recurs():
+    fields = {"request": "Log in, password: hunter22.", "arguments": {"entities": ["hunter22"]}}
+    assert "hunter" not in json.dumps(Cleaner().fields(fields, {}))

@@ -1,6 +1,8 @@
 import asyncio
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -320,3 +322,31 @@ async def test_a_private_node_leaves_only_what_it_discloses(runtime):
 def test_a_private_node_must_be_safe_to_run_again():
     with pytest.raises(ValueError, match="must be idempotent"):
         Probe(private=True)
+
+
+async def test_an_effect_is_committed_before_it_runs_and_its_interruption_recorded(runtime):
+    context, seen = new_context(), asyncio.Queue()
+
+    async def act(_):
+        with closing(sqlite3.connect(runtime.home.database("agent-tester"))) as other:
+            seen.put_nowait(other.execute("SELECT record FROM audit").fetchall())
+        await hang(_)
+
+    calling = asyncio.create_task(call(runtime, Probe(act), context=context))
+    [(before,)] = await seen.get()
+    calling.cancel()
+    await asyncio.wait([calling])
+
+    assert json.loads(before)["event"] == "effect"
+    assert json.loads((await runtime.audit.read(context.goal))[-1])["failure"] == "interrupted"
+
+
+async def test_withheld_text_is_in_no_record_and_no_pocketed_argument(runtime):
+    context = new_context()
+    context.withhold("likes Word", "m-1")
+
+    await call(runtime, Probe("done"), {"prompt": "She likes Word."}, context)
+
+    [pocket] = (await runtime.pockets.of_task(context.task)).values()
+    assert pocket.result.call.arguments == {"prompt": "She [memory m-1]."}
+    assert "Word" not in "".join(await runtime.audit.read(context.goal))

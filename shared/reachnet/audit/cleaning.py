@@ -8,8 +8,8 @@ from pydantic import JsonValue
 from pydantic_core import to_json
 
 from reachnet.contracts.base import JsonObject
-from reachnet.redaction import MASK, is_secret_name, redact, secrets_in
-from reachnet.standards.secrets import may_hold_secret, without_likely_secrets
+from reachnet.redaction import MASK, SHORTEST_SECRET, is_secret_name, redact, secrets_in
+from reachnet.standards.secrets import assigned_secrets, may_hold_secret, without_likely_secrets
 
 MAX_FIELD_CHARACTERS = 2_000
 CUT = "…[cut]"
@@ -19,6 +19,7 @@ RECALLED = "recalled"
 # A secret that begins before the cut is recognised by at most this much of what follows.
 _MARGIN = 64
 _LONGEST_SECRET = 4_000
+_LONGEST_REQUEST = 10_000
 _MAX_DEPTH = 64
 
 
@@ -29,7 +30,7 @@ class Cleaner:
         self.conceal(secrets_in(os.environ))
 
     def conceal(self, secrets: Iterable[str]) -> None:
-        new = {secret for secret in secrets if redact(secret, [secret]) != secret}
+        new = {secret for secret in secrets if len(secret) >= SHORTEST_SECRET}
         # Longest first, or a secret that holds another would be masked only in part.
         self._secrets = sorted({*self._secrets, *new}, key=len, reverse=True)
         self._openings |= {
@@ -42,28 +43,31 @@ class Cleaner:
         text = _as_json(list(fields.values()))
         if len(text) <= MAX_FIELD_CHARACTERS and not (withheld or self._is_suspect(text)):
             return fields
-        return {name: self.value(value, withheld) for name, value in fields.items()}
-
-    def value(self, value: JsonValue, withheld: Mapping[str, str]) -> JsonValue:
-        """The value itself, less what may not be kept, or the start of its text if it is long."""
-        if not isinstance(value, str | dict | list):
-            return value
-        text = _as_json(value)
-        if withheld or self._is_suspect(text[: MAX_FIELD_CHARACTERS + _MARGIN]):
-            value = _Scrubbing(self, withheld).of(value)
-            text = _as_json(value)
-        elif isinstance(value, str) and len(text) > MAX_FIELD_CHARACTERS:
-            # Escapes make the JSON longer than the text, so more is kept than was looked at.
-            value = _Scrubbing(self, withheld).of(value)
-        text = value if isinstance(value, str) else text
-        return value if len(text) <= MAX_FIELD_CHARACTERS else text[:MAX_FIELD_CHARACTERS] + CUT
+        texts = {n: _as_json(v) for n, v in fields.items() if isinstance(v, str | dict | list)}
+        suspects = {name for name, text in texts.items() if self._is_suspect(text, fields[name])}
+        # A password in a request comes back bare, as one of its entities or as an argument.
+        asked = (texts[name][:_LONGEST_REQUEST] for name in suspects & {"request", "arguments"})
+        bare = (value for text in asked for value in assigned_secrets(text))
+        withheld = {**{each: MASK for each in bare if len(each) >= SHORTEST_SECRET}, **withheld}
+        cleaned = dict(fields)
+        for name, text in texts.items():
+            value = fields[name]
+            if withheld or name in suspects:
+                value = _Scrubbing(self, withheld).of(value)
+                text = _as_json(value)
+            cleaned[name] = _cut(value, value if isinstance(value, str) else text)
+        return cleaned
 
     def text(self, text: str, limit: int | None = None) -> str:
         text = redact(text, self._secrets)[:limit].encode(errors="replace").decode()
         return without_likely_secrets(text)
 
-    def _is_suspect(self, text: str) -> bool:
-        return not text or may_hold_secret(text) or any(each in text for each in self._openings)
+    def _is_suspect(self, text: str, value: JsonValue = None) -> bool:
+        """Whether the part of this JSON that would be kept may need masking."""
+        head = text[: MAX_FIELD_CHARACTERS + _MARGIN]
+        if isinstance(value, str) and len(text) > len(head):
+            head = _as_json(value[: len(head)])  # A string is cut before it is escaped.
+        return not head or may_hold_secret(head) or any(each in head for each in self._openings)
 
 
 class _Scrubbing:
@@ -109,6 +113,10 @@ def withholding(value: JsonValue, withheld: Mapping[str, str]) -> JsonValue:
     if isinstance(value, list):
         return [withholding(item, withheld) for item in value]
     return _replaced(value, withheld) if isinstance(value, str) else value
+
+
+def _cut(value: JsonValue, text: str) -> JsonValue:
+    return value if len(text) <= MAX_FIELD_CHARACTERS else text[:MAX_FIELD_CHARACTERS] + CUT
 
 
 def _replaced(text: str, withheld: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import threading
 from collections.abc import Awaitable, Generator, Mapping
 from datetime import UTC, datetime
@@ -24,6 +25,7 @@ from reachnet.telemetry.metrics import Metrics
 from reachnet.telemetry.spans import span_of, trace_of
 
 _STREAM_SECONDS = 0.2
+_TRACE = re.compile(r'"trace":"[0-9a-f]{32}"')
 # JSON allows these raw, but some readers end a line at them.
 _LINE_BREAKS = "\x85\u2028\u2029"
 
@@ -36,6 +38,7 @@ class _Entry(NamedTuple):
     goal: str
     record: str
     once: str | None
+    in_span: bool
 
 
 class _Batch:
@@ -91,7 +94,9 @@ class AuditLog:
         stamp: JsonObject = {"trace": span.trace if span else trace_of(goal)}
         if once:
             stamp["once"] = once = sha256(f"{event}:{once}")[:16]
-        entry = _Entry(goal, record_text(self._agent, event, goal, fields | stamp), once)
+        entry = _Entry(
+            goal, record_text(self._agent, event, goal, fields | stamp), once, bool(span)
+        )
         self.metrics.note(event, fields)
         with self._sealing:
             if (batch := self._open) is None:
@@ -127,13 +132,13 @@ class AuditLog:
     def _append(self, batch: _Batch, connection: Connection) -> int:
         self._seal(batch)
         new, seen = [], set()
-        for goal, record, once in batch.entries:
+        for goal, record, once, in_span in batch.entries:
             if once:
                 mark = f'"once":"{once}"'
                 if (goal, once) in seen or chain.has_record(connection, self._agent, goal, mark):
                     continue
                 seen.add((goal, once))
-            new.append((goal, record))
+            new.append((goal, record if in_span else _in_its_trace(connection, goal, record)))
         if not new:
             return 0
         self._head = chain.append(connection, self._agent, new, self._head)
@@ -173,6 +178,12 @@ def record_text(agent: str, event: str, goal: str, fields: JsonObject) -> str:
         for character in _LINE_BREAKS:
             text = text.replace(character, f"\\u{ord(character):04x}")
     return text
+
+
+def _in_its_trace(connection: Connection, goal: str, record: str) -> str:
+    """A decision comes from outside its goal's task, which may be in a caller's trace."""
+    earlier = _TRACE.findall(chain.any_record(connection, goal))
+    return record.replace(f'"trace":"{trace_of(goal)}"', earlier[-1]) if earlier else record
 
 
 def _succeeded(future: asyncio.Future[T]) -> bool:

@@ -41,7 +41,11 @@ def find_secrets(text: str) -> Iterator[Secret]:
 def may_hold_secret(text: str) -> bool:
     """A quick test, which is true of any text that `without_likely_secrets` would change."""
     lowered = text.lower()
-    return any(hint in lowered for hint in _hints())
+    # A plain search is far quicker than a pattern, which only tells "sk-" from "task-".
+    return any(word in lowered for word in _hints("words")) or any(
+        start in lowered and re.search(f"{start}(?<![a-z0-9]{start})", lowered)
+        for start in _hints("starts")
+    )
 
 
 def without_likely_secrets(text: str) -> str:
@@ -55,6 +59,12 @@ def without_likely_secrets(text: str) -> str:
     for pattern in _patterns("places").values():
         text = pattern.sub(lambda m: m[0] if m["value"].rstrip(".").isalpha() else _masked(m), text)
     return text
+
+
+def assigned_secrets(text: str) -> list[str]:
+    """The values in text such as `password=…`, which have no form to be known by elsewhere."""
+    patterns = _patterns("assignments").values() if may_hold_secret(text) else ()
+    return [match["value"].rstrip(".;)") for each in patterns for match in each.finditer(text)]
 
 
 def _masked(match: re.Match[str]) -> str:
@@ -76,8 +86,8 @@ def _tables() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _hints() -> list[str]:
-    return _tables()["hints"]["words"].split()
+def _hints(kind: str) -> list[str]:
+    return _tables()["hints"][kind].split()
 
 
 @cache

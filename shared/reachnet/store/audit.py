@@ -147,6 +147,10 @@ def has_record(connection: Connection, agent: str, goal: str, text: str) -> bool
     return agent in connection.scalars(query).all()
 
 
+def any_record(connection: Connection, goal: str) -> str:
+    return connection.scalar(select(AUDIT.c.record).where(AUDIT.c.goal == goal).limit(1)) or ""
+
+
 def read_exhibit(connection: Connection, name: str) -> str | None:
     content: str | None = connection.scalar(
         select(EXHIBITS.c.content).where(EXHIBITS.c.hash == name)

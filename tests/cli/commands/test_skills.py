@@ -87,3 +87,18 @@ def test_a_typo_in_one_skill_stops_only_that_skill(tmp_path):
     for words in (["test", "probe"], ["show", "probe"], ["new", "count"]):
         assert skills(*words).exit_code == 0
     assert "broken/schema.json: unknown key" in str(skills("test", "broken").exception)
+
+
+@needs_sandbox
+def test_a_trial_is_audited_without_its_scopes_secret(tmp_path, home, monkeypatch):
+    monkeypatch.setenv("DOOR", "open sesame")
+    (tmp_path / "agent.toml").write_text(f'{AGENT}secrets = ["DOOR"]\n')
+    write_skill(tmp_path, security={"write_scope": ["outbox"]})
+
+    skills("test", "probe", "--yes", "--args", '{"say": "open sesame"}')
+
+    [path] = home.root.glob("audit/local-nodes/*.jsonl")
+    records = list(map(json.loads, path.read_text().splitlines()))
+    assert [each["event"] for each in records] == ["approval", "effect", "call"]
+    assert (records[-1]["arguments"], records[-1]["result"]) == ({"say": "[redacted]"}, 1)
+    assert records[-1]["sandbox"]["variables"] == ["DOOR"]
