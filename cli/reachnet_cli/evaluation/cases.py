@@ -26,6 +26,12 @@ def _listed(stated: object) -> object:
     return [stated] if isinstance(stated, str) else stated
 
 
+def _checked_text(text: str) -> str:
+    if not text.strip():
+        raise ValueError("this is blank. Fill it in, or leave it out")
+    return text
+
+
 def _checked_pattern(pattern: str) -> str:
     try:
         re.compile(pattern)
@@ -34,7 +40,7 @@ def _checked_pattern(pattern: str) -> str:
     return pattern
 
 
-Text = Annotated[str, Field(pattern=r"\S")]
+Text = Annotated[str, AfterValidator(_checked_text)]
 Texts = Annotated[list[Text], BeforeValidator(_listed)]
 Patterns = Annotated[
     list[Annotated[Text, AfterValidator(_checked_pattern)]], BeforeValidator(_listed)

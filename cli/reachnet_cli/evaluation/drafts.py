@@ -79,10 +79,13 @@ def _turns(goal: PastGoal, expected: JsonObject) -> list[JsonObject]:
 
 
 def _state_of(goal: PastGoal) -> JsonObject:
+    return {"expect": {"state": goal.result.state}, **_refused(goal, "reject")}
+
+
+def _refused(goal: PastGoal, key: str) -> JsonObject:
     actions = (action for step in goal.result.steps for action in step.actions)
-    refused: list[JsonValue] = [action.node for action in actions if action.state == "rejected"]
-    expected: JsonObject = {"expect": {"state": goal.result.state}}
-    return expected | {"reject": refused} if refused else expected
+    nodes: list[JsonValue] = [action.node for action in actions if action.state == "rejected"]
+    return {key: nodes} if nodes else {}
 
 
 def _wanted_of(goal: PastGoal) -> JsonObject:
@@ -92,7 +95,8 @@ def _wanted_of(goal: PastGoal) -> JsonObject:
         fingerprint = fingerprint_of(result, goal.files)
         return {"expect": {"state": "completed", "differs_from": fingerprint}}
     if result.state == "failed":
-        return {"expect": {"state": "completed"}}
+        # A call that a person refused is one that should not have been proposed.
+        return {"expect": {"state": "completed"}, **_refused(goal, "must_not_call")}
     sentences = result.report.sentences if result.report else []
     cited = sorted({citation.source for each in sentences for citation in each.citations})
     expect: JsonObject = {"state": result.state} | ({"cites": [*cited]} if cited else {})

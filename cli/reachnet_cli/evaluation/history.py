@@ -37,8 +37,8 @@ async def faulty_goals(connection: Connection) -> AsyncIterator[PastGoal]:
 async def conversation_up_to(connection: Connection, goal_id: str) -> list[PastGoal]:
     coordinator, client = await connection.local(), connection.client
     task = await client.get(coordinator, goal_id, with_history=True)
-    if (state := goal_result(task).state) in ("working", "canceled"):
-        raise UsageError(f"That goal is {state}, so it has no outcome to make a case of.")
+    if (state := goal_result(task).state) in ("working", "input_required", "canceled"):
+        raise UsageError(f"That goal's state is {state}, so it has no outcome to make a case of.")
     request = ListTasksRequest(context_id=task.context_id, include_artifacts=True)
     earlier = [
         other

@@ -8,9 +8,9 @@ from reachnet_cli.evaluation.suites import read_entries
 KEY = "sk-" + "9fQ2xL7vB4nT8kZ1mC6dR3wY"
 
 
-def past(text, state="completed", actions=(), reason="", **fields):
+def past(text, state="completed", actions=(), reason="", ended="completed", **fields):
     made = [
-        ActionStep(node=node, state="completed", input=json.dumps(given), output="{}", seconds=0)
+        ActionStep(node=node, state=ended, input=json.dumps(given), output="{}", seconds=0)
         for node, given in actions
     ]
     steps = [Step(agent="desk", subtask="act", state="completed", actions=made)]
@@ -48,6 +48,11 @@ def test_the_conversation_before_it_becomes_turns(tmp_path):
         ("east", "completed"),
         ("退款", "completed"),
     ]
+
+
+def test_a_call_that_a_person_refused_must_not_be_made(tmp_path):
+    _, case = kept(tmp_path, past("Any news?", "failed", [("refund", {})], ended="rejected"))
+    assert case.must_not_call == ["refund"]
 
 
 def test_a_goal_that_went_well_is_held_to_its_steps(tmp_path):
