@@ -61,6 +61,10 @@ class NodeError(RunError):
         return self.code in ("timeout", "rate_limited", "unavailable")
 
 
+class Declined(NodeError):
+    """A node works, and says why it cannot do this call: there is no such order."""
+
+
 class Signal(Exception):
     """Not a failure: the work pauses for a person."""
 

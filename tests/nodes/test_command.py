@@ -78,6 +78,7 @@ async def test_a_stated_error_reaches_the_caller_and_no_model(tmp_path, home, ru
     result = await runtime.executor.call(planned, new_context())
     assert result.failure.message == f"probe: No such order. {'x' * 475}[redacted…"
     assert digest(result, 2500) == "[1] probe failed: failed."
+    assert runtime.executor.statistics["probe"].success_rate == 1
 
 
 @pytest.mark.parametrize("printed", ["inner detail", {"error": 7}, {"error": {}}, {"error": " "}])

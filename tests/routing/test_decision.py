@@ -35,6 +35,11 @@ def test_a_failing_candidate_yields_only_to_one_that_fits_nearly_as_well(other, 
     assert (route.node, route.rivals) == (chosen, [])
 
 
+def test_a_dangerous_candidate_never_stands_in_for_a_harmless_one():
+    refund = Score(Candidate(name="refund", description="", dangerous=True), 4)
+    assert decide([*scored(failing="look_up", look_up=6), refund]).node == "look_up"
+
+
 @pytest.mark.parametrize(("other", "chosen"), [(4, "b"), (-1, "a")])
 def test_a_rules_failing_target_yields_only_to_one_that_fits(other, chosen):
     rule = Rule(trigger="x", target="a")

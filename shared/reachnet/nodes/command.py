@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
-from reachnet.errors import ConfigurationError, NodeError
+from reachnet.errors import ConfigurationError, Declined, NodeError
 from reachnet.home import Home
 from reachnet.nodes.context import Call
 from reachnet.nodes.definition import Confinement, Node, NodeDefinition
@@ -77,7 +77,7 @@ class CommandNode(Node):
         say = partial(call.context.say, node=name)
         if outcome.status:
             if message := stated_error(outcome.stdout, call.context.language, secrets.values()):
-                raise NodeError("failed", say("explained", message=message))
+                raise Declined("failed", say("explained", message=message))
             raise NodeError("failed", say("exited", status=outcome.status))
         try:
             value = parse_result(outcome.stdout)

@@ -14,7 +14,7 @@ from reachnet.audit.cleaning import withholding
 from reachnet.audit.log import AuditLog
 from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.base import canonical_json
-from reachnet.errors import InputRequired, NodeError, PermissionNeeded
+from reachnet.errors import Declined, InputRequired, NodeError, PermissionNeeded
 from reachnet.identity.signing import Verifier
 from reachnet.nodes.cache import ResultCache
 from reachnet.nodes.context import Call, CallContext
@@ -208,11 +208,11 @@ class Executor:
         else:
             recording.start()
         started = time.perf_counter()
-        value, failure = None, None
+        value, failure, declined = None, None, False
         try:
             value = await runner.run(call.arguments, running)
         except NodeError as error:
-            failure = _failure(error)
+            failure, declined = _failure(error), isinstance(error, Declined)
         finally:
             for stale in definition.invalidates:
                 self.cache.invalidate(stale)
@@ -221,7 +221,7 @@ class Executor:
             call=call, value=value, failure=failure, seconds=seconds, usage=running.usage
         )
         if not self._rehearsal:  # One case's failure must not steer the next one's route.
-            runner.health.note(result)
+            runner.health.note(result, declined)
         if key and not failure:
             self.cache.put(key, value, definition.cache_seconds)
         return result

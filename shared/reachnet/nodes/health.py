@@ -28,10 +28,10 @@ class Health:
         self._tokens = 0
         self._recent: deque[tuple[float, float, str | None]] = deque(maxlen=_WINDOW_CALLS)
 
-    def note(self, result: NodeResult) -> None:
+    def note(self, result: NodeResult, declined: bool = False) -> None:
         self._calls += 1
         self._tokens += result.usage.tokens
-        error = result.failure.message if result.failure else None
+        error = result.failure.message if result.failure and not declined else None
         self._recent.append((time.monotonic(), result.seconds, error))
 
     @property

@@ -20,6 +20,11 @@ class Candidate(Contract):
     parts: list["Candidate"] = []
     """The skills that it runs, if it is a chain of them. It cannot do what they cannot."""
     success_rate: float = Field(1.0, ge=0, le=1)
+    dangerous: bool = False
+
+    @property
+    def has_effects(self) -> bool:
+        return any(each.dangerous for each in (self, *self.parts))
 
     @classmethod
     def of(cls, definition: NodeDefinition, success_rate: float = 1.0) -> "Candidate":
@@ -31,6 +36,7 @@ class Candidate(Contract):
             examples=definition.examples,
             triggers=definition.triggers,
             success_rate=success_rate,
+            dangerous=definition.dangerous,
         )
 
 

@@ -131,8 +131,13 @@ def _usable(ranked: list[Score]) -> list[Score]:
     working = next((score for score in ranked if not is_failing(score.candidate)), None)
     if working is None or working.log_odds < 0:
         return ranked
-    limit = working.log_odds + _STANDS_IN
-    return [score for score in ranked if not is_failing(score.candidate) or score.log_odds > limit]
+
+    def gives_way(score: Score) -> bool:
+        # However alike they read, a refund is no substitute for a look-up.
+        adds_effects = working.candidate.has_effects and not score.candidate.has_effects
+        return score.log_odds <= working.log_odds + _STANDS_IN and not adds_effects
+
+    return [score for score in ranked if not (is_failing(score.candidate) and gives_way(score))]
 
 
 def _share(log_odds: float, scores: Sequence[Score]) -> float:
