@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -93,13 +94,10 @@ async def ask(http, method, path, body=None) -> httpx.Response:
     return await http.request(method, path, json=body, headers={"A2A-Version": version})
 
 
-async def start(http, text: str = "", **part) -> dict:
-    message = {
-        "messageId": "m",
-        "role": "ROLE_USER",
-        "parts": [part or {"text": text}],
-        "contextId": "c",
-    }
+async def start(http, *said: str | dict) -> dict:
+    """Every user's messages share one context id."""
+    parts = [{"text": each} if isinstance(each, str) else each for each in said]
+    message = {"messageId": "m", "role": "ROLE_USER", "parts": parts, "contextId": "c"}
     return (await http.post("/message:send", json={"message": message})).json()["task"]
 
 
@@ -160,7 +158,7 @@ async def test_on_every_route_what_is_anothers_looks_like_nothing(network, proce
     async with li, wang:
         # A stage of a report rejects this at once, which leaves a task like any other.
         is_stage = process not in ("coordinator", "order-assistant")
-        task = await (start(li, data={"order": MARK}) if is_stage else start(li, GOAL))
+        task = await start(li, {"data": {"order": MARK}} if is_stage else GOAL)
         owned = {"tasks": task["id"]}
         hooks = f"/tasks/{task['id']}/pushNotificationConfigs"
         kept = [f"/tasks/{task['id']}", hooks]
@@ -275,3 +273,24 @@ def test_an_approver_decides_for_those_that_its_token_names(network):
     assert refused.code == 2 and "scope approve" in refused.stderr
     assert (approved.code, approved.json["state"]) == (0, "approved")
     assert eventually(lambda: deliveries(network.reach.folder / "order-assistant/agent.toml"))
+
+
+async def test_a_request_cannot_build_on_what_another_user_said_or_attached(network):
+    plan = {"raw": b64encode(b"The launch code is 7431.").decode(), "filename": "plan.md"}
+    question = {"text": "What is the launch code?"}
+    async with network.http(network.token("ann")) as ann, network.http(network.token("bo")) as bo:
+        goal = await start(ann, question, plan)
+        tries = [
+            await start(bo, {"text": "Shorter"}, {"data": {"follows": goal["id"]}}),
+            await start(bo, question, {"data": {"collections": ["attached:ann"]}}),
+            await start(bo, question, {"data": {"collections": ["published:ann"]}}),
+            await start(bo, question, plan | {"raw": b64encode(b"No launch is planned.").decode()}),
+        ]
+        for http in (ann, bo):
+            http.base_url = network.reach.home.address("order-assistant")
+        await start(ann, f"Check order {MARK} in east china")
+        tries.append(await start(bo, "Refund it"))
+        own = await start(ann, "Refund it")
+
+    assert "is 7431" in json.dumps(goal) and MARK in json.dumps(own)
+    assert not re.search(f"is 7431|{MARK}", json.dumps(tries))

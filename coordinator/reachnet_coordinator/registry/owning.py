@@ -9,6 +9,8 @@ from reachnet_coordinator.registry.known import KnownAgent
 # Lists of what is allowed, so that a field which is added later is the operator's.
 _MAY_STATE = {"url", "card", "name"}
 _MAY_READ = {"name", "url", "description", "skills", "healthy", "local", "way", "signed_by"}
+# Not its last error, which may speak of another user's goal.
+_RECORD = {"calls", "success_rate", "median_seconds"}
 
 
 def permitted(caller: Caller, registration: Registration) -> Registration:
@@ -35,7 +37,8 @@ def shown_to(caller: Caller, agent: KnownAgent, entry: AgentEntry) -> AgentEntry
     """Without the names of secrets and the paths of files, which a problem's text can hold too."""
     if caller.may("admin"):
         return entry
-    fields = _MAY_READ | ({"held"} if may_change(caller, agent) else set())
+    own = {"held"} if may_change(caller, agent) else set()
+    fields = _MAY_READ | own | _RECORD
     problem = "" if entry.healthy else f"{entry.name} cannot be called now. The operator sees why."
     return AgentEntry(problem=problem, **entry.model_dump(include=fields))
 
