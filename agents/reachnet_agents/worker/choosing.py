@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Route
-from reachnet.routing.naming import named_skill
+from reachnet.routing.naming import asks_about, named_skill
 from reachnet.routing.rules import triggered
 from reachnet.routing.verbs import verb_of
 from reachnet.text.phrases import QUOTED, half_width, name_words, without_filler
 from reachnet.text.references import spelled_out
-from reachnet_agents.worker.arguments.places import is_street
+from reachnet_agents.worker.arguments.parameters import as_text
+from reachnet_agents.worker.arguments.places import is_street, speaks_of_moving
 from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import shapes
 from reachnet_agents.worker.asking import Interview
@@ -37,6 +38,8 @@ class Chooser:
         route, led = await self._route(text, call_id), self._led_by_verb(text)
         if route.by == "classifier" and (named := self._named_in(text) or self.by_place(text)):
             return named
+        if self.noun and route.node is None and clause == request and len(route.rivals) == 1:
+            return route.rivals[0]
         if route.node is None:
             # "… and close it" is too short for the classifier.
             refers_back = clause != request and "it" in name_words(text)
@@ -44,17 +47,21 @@ class Chooser:
             is_aimed = refers_back or has_code or bool(self.noun)
             return led[0] if len(led) == 1 and is_aimed else None
         options = [route.node, *route.rivals]
-        if route.by == "classifier" and len(led) == 1:
+        if route.by == "classifier" and len(led) == 1 and not self._goes_beyond(led[0], route.node):
             options = led if led[0] in options else [*options, *led]
+        if route.by == "classifier":
+            options = self._likeliest(options, text)
         if len(options) == 1:
             return options[0]
         offers = [self.repertoire.offers[name] for name in options]
         return self.interview.choice(call_id, clause, offers)
 
     def names_action(self, clause: str) -> bool:
+        return bool(self.named(clause) or self.by_place(_own_words(clause)))
+
+    def named(self, clause: str) -> set[str]:
         text = _own_words(clause)
-        by_word = self._named_in(text) or self.by_place(text)
-        return bool(self._triggered(text) or self._led_by_verb(text) or by_word)
+        return {*self._triggered(text), *self._led_by_verb(text), self._named_in(text) or ""} - {""}
 
     def by_place(self, text: str) -> str | None:
         """The only skill that needs an address, if a follow-up gives one."""
@@ -97,12 +104,30 @@ class Chooser:
         alone = await self.router.route(text, self._skills(), self.context, f"{call_id}:skills")
         return alone if alone.node and self._goes_beyond(route.node, alone.node) else route
 
+    def _likeliest(self, options: list[str], text: str) -> list[str]:
+        """A question is for a lookup, and no procedure is a rival of its own harmless part."""
+        options = [
+            o
+            for o in options
+            if not any(self._goes_beyond(o, part) for part in options if part != o)
+        ]
+        harmless = [name for name in options if not self.repertoire.is_dangerous(name)]
+        return harmless if harmless and asks_about(text) else options
+
+    def _lacks_place(self, offer: str, text: str) -> bool:
+        """Talk of a delivery resembles a change of address, even with no change and no address."""
+        places = [p for p in self.repertoire.all_parameters(offer) if p.is_place and p.required]
+        is_alone = len(self.repertoire.offers) == 1
+        if not places or is_alone or offer in self.named(text) or speaks_of_moving(text):
+            return False
+        return not is_street(as_text(read(places, text).values.get(places[0].name, "")))
+
     def _offers(self, text: str) -> list[Candidate]:
         """A saved procedure with no description of its own is no rival of the skills in it."""
         saved, called = self.repertoire.saved, self._triggered(text)
         if named := [name for name in called if name in saved]:
             return [self.repertoire.offers[name] for name in named]
-        offers = self.repertoire.offers.values()
+        offers = [o for o in self.repertoire.offers.values() if not self._lacks_place(o.name, text)]
         return [each for each in offers if each.name not in saved or saved[each.name].description]
 
     def _named_in(self, text: str) -> str | None:
@@ -134,7 +159,8 @@ class Chooser:
 
     def _led_by_verb(self, text: str) -> list[str]:
         """The offers whose name or description starts with the clause's first word."""
-        verb = verb_of(text)
+        if (verb := verb_of(text)) == self.noun:
+            return []
         forms = {verb, f"{verb}s", f"{verb}es"}
         led = [
             name

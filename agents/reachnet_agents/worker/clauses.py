@@ -16,7 +16,7 @@ _AND = (
     r"(?<=[\s,])(?:and|but|also|plus|&)(?=\s)"
     r"|并且|(?<![合吞兼])并(?![发行购])|同时|顺便|以及|但是?|不过"
 )
-_PAUSE = r"[;!?。\n]|,(?!(?<=\d,)\d{3})|(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bNo)\.(?=\s|$)"
+_PAUSE = r"[;!?。\n]|,(?!(?<=\d,)\d{3})|(?<!\bMr)(?<!\bMs)(?<!\bDr)\.(?!(?<=\bNo\.) \d)(?=\s|$)"
 _DO_NOT = r"(?:do not|don['’]?t)(?! forget| hesitate)"
 _CHINESE_DO_NOT = (
     r"(?:(?<!要)不要|(?<!用)不用|不必|不需要?|无需|无须|不许|不准|请勿|切勿|禁止)(?!忘)"
@@ -46,7 +46,8 @@ _ONLY_CONDITION = re.compile(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
 _STATEMENT = re.compile(
     r"^(?:(?:it|this|that|they|i|we|(?:the|my|our|this|that)(?: \w+){1,3}?)"
     r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed))"
-    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$",
+    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$"
+    rf"|^(?:go ahead|come on|hurry up|do me a favou?r|be so kind|forget|never mind|scrap){END}",
     re.IGNORECASE,
 )
 _WISH = re.compile(

@@ -6,8 +6,8 @@ from itertools import pairwise
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.language import HAN
+from reachnet.text.references import refers_back
 from reachnet_agents.worker.arguments.parameters import as_text
-from reachnet_agents.worker.arguments.places import continues_place
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.choosing import Chooser
@@ -62,10 +62,11 @@ class Planner:
         open_end: int | None = None
         remarks = self._remarks(clauses)
         for number, clause in enumerate(clauses):
-            if open_end and open_end <= clause.start and self._continues(wishes[-1], clause):
-                text = wishes[-1].text + request[open_end : clause.end]
-                wishes[-1], open_end = replace(wishes[-1], text=text), clause.end
-                continue
+            if open_end and open_end <= clause.start:
+                longer = replace(wishes[-1], text=wishes[-1].text + request[open_end : clause.end])
+                if self._continues(wishes[-1], clause) or self._extends_place(longer, clause):
+                    wishes[-1], open_end = longer, clause.end
+                    continue
             open_end = None
             if clause.forbids:
                 forbidden.append(clause)
@@ -94,7 +95,8 @@ class Planner:
         plain = [c for c in clauses if not c.forbids and self.chooser.names_action(c.text)]
         asking = [c for c in plain if not c.is_statement or self.chooser.by_place(c.text)] or plain
         if not asking and (joined or any(clause.forbids for clause in clauses)):
-            return [clause for clause in clauses if clause.is_statement]
+            aimed = [c for c in clauses if c in joined or refers_back(c.text)]
+            return [clause for clause in clauses if clause.is_statement or clause not in aimed]
         return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
 
     def _without_echoes(self, wishes: list[Wish]) -> list[Wish]:
@@ -119,9 +121,6 @@ class Planner:
             return False
         if not clause.forbids and holds_only_values(parameters, clause.text):
             return True
-        places = [parameter for parameter in parameters if parameter.is_place]
-        if any(not wish.text[m.end :].strip(". ") for m in read(places, wish.text).spans):
-            return not (clause.is_joined or clause.forbids) and continues_place(clause.text)
         prose = {parameter.name for parameter in parameters if parameter.is_prose}
         length = len(wish.text.rstrip())
         is_open = any(
@@ -129,6 +128,14 @@ class Planner:
             for mention in read(parameters, wish.text).spans
         )
         return is_open and not (clause.is_joined and HAN.match(clause.text))
+
+    def _extends_place(self, wish: Wish, clause: Clause) -> bool:
+        """Whether an address runs on into the clause with which the wish ends."""
+        if clause.is_joined or clause.forbids or self.chooser.named(clause.text) - {wish.offer}:
+            return False
+        places = [p for p in self.repertoire.all_parameters(wish.offer) if p.is_place]
+        start = len(wish.text) - len(clause.text)
+        return any(m.start < start < m.end for m in read(places, wish.text).spans)
 
     def _asks_nothing(self, clause: Clause) -> bool:
         return not self.chooser.names_action(clause.text) and any(

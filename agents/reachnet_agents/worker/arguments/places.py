@@ -4,55 +4,73 @@ import re
 
 from reachnet.text.phrases import END, START, without_filler
 
-_LEADS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf":(?!//)|{START}(?:to|into|is(?: now)?|be|as|at|with|use|read){END}"
-        r"|(?:[改换变更寄送发搬置设]|一下)[成为到至往去]|(?:地址|应该|的)[是为]|[写填]成?|住在",
-        rf"{START}address{END}|地址[改换用]?|改[寄送发]|[寄送发]",
-    )
-]
+_LEAD = re.compile(
+    rf":(?!//)|[-=]?>|→|{START}(?:to|into|is(?: now)?|be|as|at|with|use|read|it['’]s){END}"
+    r"|(?:[改换变更寄送发搬置设投]|一下)(?:[为到至往去]|成(?!都市))"
+    r"|地址[^\s,:]{0,4}?(?:[为到至是用]|成(?!都市))|(?:应该|的)[是为]|[写填]成?|住在",
+    re.IGNORECASE,
+)
+_WEAK_LEAD = re.compile(
+    rf"{START}address{END}|地址[改换]?|改[寄送发]?|(?<![开批])[寄送发]|用|,"
+    rf"|{START}(?=(?:(?:no|apt|unit|room|flat|suite)\.? )?\d+[a-z]?,? [a-z])",
+    re.IGNORECASE,
+)
+_NO_LEAD = re.compile("^")
 _STREET = re.compile(
     rf"{START}(?i:street|road|avenue|lane|drive|square|building|tower|st|rd|ave|blvd|box){END}"
+    rf"|{START}(?i:apt|apartment|unit|room|flat|suite|floor)\.? \d"
     r"|\d[A-Z]?,? [A-Z][a-z]|\w[省市区县镇路街道巷村]\w|\d ?[号楼室栋]"
 )
 _NOT_A_PLACE = re.compile(
     rf"{START}(?:address|i|we|it|you|me|please|thanks?|thank you|change|update|moved?|instead"
-    rf"|because|since|sorry|wrong|asap|ok|okay){END}|地址|[我你它请吗了改]|谢|麻烦|可以|辛苦",
+    rf"|because|since|put|use|make|set|ship|send|deliver|sorry|wrong|asap|ok|okay){END}|地址|[我你它请吗了改寄]|谢|麻烦|可以|辛苦",
     re.IGNORECASE,
 )
 _END = re.compile(
     rf"[;?!。\n\0]|(?<!\b[A-Z][a-z])(?<!\bAve)(?<!\bApt)(?<!\bSte)(?<!\b[A-Z])(?<!\bBlvd)\.(?=\s|$)"
     rf"|{START}(?i:instead|please|pls|thanks|thank you|asap|because|since|if|rather than|not"
-    rf"|as the|as its|is the|for (?:it|me|this|that|the|my|order)|on (?:it|this|that|the order)"
+    rf"|as (?:the|its|my|our)|is (?:the|my|our)|for (?:it|me|this|that|the|my|order)|on (?:it|this|that|the order)"
     rf"|from now|going forward|right away|now){END}"
     r"|(?:[吧吗呢啊了哦]|去吧?|好吗|行吗|可以吗|行不行|就行|就好|即可|谢谢)(?=$|[\s,.?!。吧吗])"
-    r"|这个地址"
+    r"|这个地址|这里|那里|作为|是新的?地址"
+)
+_MOVING = re.compile(
+    rf"{START}(?:address|destination|change|move|different|another|instead|\w+where else|elsewhere"
+    r"|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)|地址|[改换搬]|[寄送发][到往至去](?![了哪没])",
+    re.IGNORECASE,
 )
 _OLD = re.compile(rf"{START}from{END}(?=.* to )|从(?=.*[改换])", re.IGNORECASE)
 
 
 def place_in(text: str) -> tuple[int, int] | None:
     """`text` is in half-width, with NUL over the values of other parameters."""
-    for lead in _LEADS:
+    for lead in (_LEAD, _WEAK_LEAD, _NO_LEAD):
         spans = [_span(text, found.end()) for found in lead.finditer(text)]
-        places = [span for span in spans if _is_place(text[span[0] : span[1]])]
+        places = {span: text[span[0] : span[1]] for span in spans}
+        places = {span: place for span, place in places.items() if _is_place(place)}
         if _OLD.search(text):
-            places = [span for span in places if " to " not in text[span[0] : span[1]]]
-        streets = [span for span in places if is_street(text[span[0] : span[1]])]
-        named = [span for span in places if lead is _LEADS[0] and not text[span[0]].islower()]
-        if streets or named:
-            return (streets or named)[0]
+            places = {span: place for span, place in places.items() if " to " not in place}
+        if streets := [span for span, place in places.items() if is_street(place)]:
+            # In "to my office at 5 Elm Road", the address starts after the last lead before it.
+            cue = _STREET.search(text, *streets[0])
+            near = [span for span in streets if cue and span[0] <= cue.start()]
+            return (
+                max(near)
+                if text[streets[0][0]].isascii() and near and lead is _LEAD
+                else streets[0]
+            )
+        named = [span for span, place in places.items() if not place[0].islower()]
+        if named and lead is _LEAD and not _STREET.search(text):
+            return named[0]
     return None
+
+
+def speaks_of_moving(text: str) -> bool:
+    return bool(_MOVING.search(text))
 
 
 def is_street(place: str) -> bool:
     return bool(_STREET.search(place))
-
-
-def continues_place(clause: str) -> bool:
-    """Whether what follows a comma is more of the address, as "Pudong" and "Apt 4" are."""
-    return _is_place(clause[: _span(clause, 0)[1]]) and not re.match("[a-z]+ [a-z]", clause)
 
 
 def _span(text: str, start: int) -> tuple[int, int]:
