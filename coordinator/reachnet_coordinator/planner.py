@@ -20,6 +20,7 @@ from reachnet.runtime import Runtime
 from reachnet.standards.catalog import precedence_of
 from reachnet_coordinator.criteria import hold_to_standards
 from reachnet_coordinator.dispatch import Dispatcher
+from reachnet_coordinator.following import FollowUps
 from reachnet_coordinator.intent import asks_how, read_intent
 from reachnet_coordinator.journal import Briefing, Goal
 from reachnet_coordinator.memory.service import Memories
@@ -45,6 +46,7 @@ class Planner:
         self, runtime: Runtime, registry: Registry, dispatcher: Dispatcher, memories: Memories
     ) -> None:
         self.tailor = Tailor(memories)
+        self.follow_ups = FollowUps(runtime, memories.nodes, registry)
         self._memories = memories
         self._registry = registry
         self._dispatcher = dispatcher
@@ -79,6 +81,10 @@ class Planner:
     ) -> Briefing:
         intent = read_intent(goal.text)
         rulings = []
+        is_report = goal.names_documents or bool(goal.agents) or self._bars_actions(goal)
+        if not is_report and (last := await self.follow_ups.worker_for(goal, agents, context)):
+            item = Item(id="act", agent=last, instruction=goal.text)
+            return Briefing(intent=intent, plan=_plan_of([item], agents))
         if self._chat:
             try:
                 return await self._by_model(self._chat, goal, intent, agents, context)
@@ -89,7 +95,6 @@ class Planner:
                 rulings = [
                     Ruling(kind="plan", standard="plan_valid", decision="degrade", reason=reason)
                 ]
-        is_report = goal.names_documents or bool(goal.agents) or self._bars_actions(goal)
         workers = [] if is_report else [self._offer(a) for a in agents if a.acts]
         worker = (await self._router.route(goal.text, workers, context, "route")).node
         item = Item(

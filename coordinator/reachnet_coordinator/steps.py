@@ -54,7 +54,8 @@ class DurableSteps:
         async def work(context: CallContext) -> Reply:
             try:
                 await dispatcher.require_cleared(goal, agent, terms)
-                reply = await dispatcher.send(call_id, agent, content, context, terms)
+                sent = await self._planner.follow_ups.with_scenes(content, goal, agent, context)
+                reply = await dispatcher.send(call_id, agent, sent, context, terms)
                 screened = await self._planner.tailor.screen(reply.content, goal, context)
                 # Screening knows only the fields of `Findings`, and must not lose a lead's others.
                 data = reply.content.data and reply.content.data | (screened.data or {})

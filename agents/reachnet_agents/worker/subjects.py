@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from reachnet.contracts.action import Scene, Subject
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
+from reachnet.redaction import mask_secret_fields
 from reachnet.text.phrases import half_width, name_words, phrase
 from reachnet.text.references import CODE_WORDS
 from reachnet_agents.worker.arguments.parameters import Parameter, as_text
@@ -68,8 +69,13 @@ def scene_of(results: Sequence[NodeResult], said: Said, repertoire: Repertoire) 
 
 def _as_said(parameters: Sequence[Parameter], arguments: JsonObject, said: Said) -> dict[str, str]:
     stated = ((p, arguments[p.name]) for p in parameters if p.name in arguments)
-    texts = {p.name: canonical_json(value) for p, value in stated if said.holds(p, value)}
+    own = {p.name: value for p, value in stated if said.holds(p, value)}
+    texts = {name: canonical_json(value) for name, value in own.items() if not _is_secret(name)}
     return {name: text for name, text in texts.items() if len(text) <= _MAX_VALUE_CHARACTERS}
+
+
+def _is_secret(name: str) -> bool:
+    return mask_secret_fields({name: "value"}) != {name: "value"}
 
 
 def _new_identifiers(value: JsonValue, arguments: JsonObject, depth: int = 3) -> Iterator[str]:
@@ -88,7 +94,8 @@ def _mentioned(text: str, repertoire: Repertoire) -> Iterator[tuple[str, str]]:
     """A request that ran nothing has still changed the subject."""
     for parameter in repertoire.identifiers:
         for *_, value in shapes(parameter, half_width(text)) if parameter.kind == "pattern" else ():
-            yield parameter.name, canonical_json(value)
+            if not _is_secret(parameter.name):
+                yield parameter.name, canonical_json(value)
 
 
 def _merged(subjects: Sequence[Subject]) -> list[Subject]:

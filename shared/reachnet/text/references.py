@@ -9,11 +9,12 @@ CODE_WORDS = frozenset({"id", "ids", "number", "no", "code", "sku", "key", "ref"
 _PRONOUN = re.compile(
     rf"{START}(?:(?P<own>its)|it(?!['’]s)|(?:this|that|the same) one"
     rf"|(?:this|that|them|those)(?=\s*(?:$|[,.?!]|please|for|to|as|now))){END}"
-    r"|(?<!其)[它他]们?|(?:这|那|该|此)一?[笔张份]?单(?:子)?|[这那]个(?=\s*(?:$|[,.?!。也吧的给]))",
+    r"|(?<!其)它们?|(?<=[将把])其|(?:这|那|该|此)一?[笔张份]?单(?:子)?|[这那]个(?=\s*(?:$|[,.?!。也吧的给]))",
     re.IGNORECASE,
 )
 _POINTING = re.compile(
-    rf"{START}(?:this|that|same|it|its){END}|[这那该此它]|刚才|刚刚|上面|同一", re.IGNORECASE
+    rf"{START}(?:this|that|same|it|its){END}|[这那此它]|(?<!应)该|刚才|刚刚|上面|同一",
+    re.IGNORECASE,
 )
 _ELSEWHERE = (
     r"an?|another|other|different|new|next|some|any|every|each|all|first|second|previous|earlier"
@@ -24,12 +25,19 @@ _ELSEWHERE_IN_CHINESE = re.compile(
 )
 _FOR_DOCUMENTS = re.compile(
     rf"{START}(?:(?:an?|the) (?:\w+ )?(?:report|brief(?:ing)?|summary|overview)|report on"
-    rf"|summari[sz]e|polic(?:y|ies)|explain|compare|handbook|documents){END}"
-    r"|报告|简报|总结|政策|介绍|对比|规定|规则|流程|手册|文档",
+    rf"|summari[sz]e|polic(?:y|ies)|explain|compare|handbook|documents|rules|terms"
+    rf"|guidelines?|(?:refunds?|returns?) (?:process|window|period)){END}"
+    r"|报告|简报|总结|政策|介绍|对比|规定|规则|(?<!走..)流程|手册|条件|标准|文档",
     re.IGNORECASE,
 )
 _GENERAL_QUESTION = re.compile(
-    rf"^\W*(?:what|how|why|when|who|which|does|do (?:we|you|i)){END}|如何|怎[么样]|什么|多久|多少",
+    rf"^\W*(?:(?:what|how)(?! about)|why|when|where|who|which|does|are|do (?:we|you|i)){END}"
+    r"|如何|怎[么样]|什么|多久|多少|哪些|几天",
+    re.IGNORECASE,
+)
+_EMPTY_IT = re.compile(
+    rf"{START}(?:is it \w+ (?:to|that|for)|it (?:takes?|costs?|means?) to"
+    rf"|does it (?:take|cost)){END}",
     re.IGNORECASE,
 )
 _MAX_FOLLOW_UP_CHARACTERS = 400
@@ -45,9 +53,18 @@ def refers_back(text: str) -> bool:
 def may_follow_up(text: str) -> bool:
     """Whether it can be about the last thing: it names no other, and asks for no report."""
     own = _own(text)
-    if codes_in(text) or _FOR_DOCUMENTS.search(own) or len(own) > _MAX_FOLLOW_UP_CHARACTERS:
-        return False
-    return refers_back(text) or not _GENERAL_QUESTION.search(own)
+    return not (codes_in(text) or _FOR_DOCUMENTS.search(own) or own[_MAX_FOLLOW_UP_CHARACTERS:])
+
+
+def is_general_question(text: str) -> bool:
+    return bool(_GENERAL_QUESTION.search(_own(text)))
+
+
+def points_at(text: str, noun: str) -> bool:
+    """Whether it says "it" or "that order", and not just "this year" or "how long does it take"."""
+    own = _EMPTY_IT.sub(" ", _own(text))
+    named = rf"{START}(?:this|that|the|same|my) {phrase(noun)}|(?:[这那该此]|刚才)\S{{0,3}}[单票]"
+    return bool(_PRONOUN.search(own) or re.search(named, own, re.IGNORECASE))
 
 
 def points_elsewhere(text: str, noun: str) -> bool:
@@ -69,6 +86,8 @@ def spelled_out(text: str, noun: str) -> str:
             return f" {noun} "
         return f"the {noun}'s" if found["own"] else f"the {noun}"
 
+    if not noun:
+        return text
     spelled = _PRONOUN.sub(named, half_width(text))
     return spelled if noun in spelled.casefold() else f"{spelled} ({noun})"
 

@@ -29,7 +29,8 @@ _NOT_A_PLACE = re.compile(
 _END = re.compile(
     rf"[;?!。\n\0]|(?<!\b[A-Z][a-z])(?<!\bAve)(?<!\bApt)(?<!\bSte)(?<!\b[A-Z])(?<!\bBlvd)\.(?=\s|$)"
     rf"|{START}(?i:instead|please|pls|thanks|thank you|asap|because|since|if|rather than|not"
-    rf"|as (?:the|its|my|our)|is (?:the|my|our)|for (?:it|me|this|that|the|my|order)|on (?:it|this|that|the order)"
+    rf"|as (?:the|its|my|our)|is (?:the|my|our)|for (?:it|me|this|that|the|my|order)"
+    r"|on (?:it|this|that|the order)"
     rf"|from now|going forward|right away|now){END}"
     r"|(?:[吧吗呢啊了哦]|去吧?|好吗|行吗|可以吗|行不行|就行|就好|即可|谢谢)(?=$|[\s,.?!。吧吗])"
     r"|这个地址|这里|那里|作为|是新的?地址"

@@ -1,0 +1,160 @@
+"""Follow-ups: which worker "refund it" is for, and which of the user's scenes that worker gets."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from reachnet.a2a.cards import TRIGGER_TAG, is_worker
+from reachnet.a2a.content import Content
+from reachnet.contracts.action import ActionRequest, Scene
+from reachnet.contracts.memory import Memory, Recall
+from reachnet.memory.nodes import MemoryNodes
+from reachnet.nodes.context import CallContext
+from reachnet.routing.candidate import Candidate
+from reachnet.routing.naming import named_skill
+from reachnet.routing.router import Router
+from reachnet.routing.rules import matching_rules, triggered
+from reachnet.runtime import Runtime
+from reachnet.text.references import (
+    are_alike,
+    codes_in,
+    is_general_question,
+    may_follow_up,
+    noun_of,
+    points_at,
+    refers_back,
+    spelled_out,
+)
+from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.registry import KnownAgent, Registry
+
+_IN_VIEW = 20
+_ANY_LENGTH = 10**6
+
+
+class FollowUps:
+    def __init__(self, runtime: Runtime, memory: MemoryNodes, registry: Registry) -> None:
+        self._registry = registry
+        self._memory = memory
+        self._grants = runtime.settings.memory.grants
+        self._rules = runtime.settings.routing.rules
+        self._router = Router(runtime)
+        self._has_default_sources = bool(runtime.settings.docs)
+
+    async def worker_for(
+        self, goal: Goal, agents: Sequence[KnownAgent], context: CallContext
+    ) -> str | None:
+        """None when the goal is no follow-up, and is to be planned like any other."""
+        workers = {agent.name: _skills(agent) for agent in agents if _is_worker(agent)}
+        has_documents = goal.has_documents or self._has_default_sources
+        if not workers or not may_follow_up(goal.text):
+            return None
+        everyone = [Candidate(name=agent.name, description="") for agent in agents]
+        if matching_rules(goal.text, self._rules, everyone):
+            return None
+        memories = await self._in_view(goal, context)
+        scenes = [scene for scene in _scenes(memories) if scene.agent in workers]
+        if not scenes:
+            return None
+        noun = next((noun_of(n) for s in scenes for t in s.subjects for n in t.identifiers), "")
+        by_recency = list(dict.fromkeys([*(scene.agent for scene in scenes), *workers]))
+        is_aimed = points_at(goal.text, noun)
+        if has_documents and not is_aimed and is_general_question(goal.text):
+            return None
+        named = [name for name in by_recency if triggered(goal.text, workers[name])]
+        named += [name for name in by_recency if named_skill(goal.text, workers[name], noun)]
+        if named:
+            return named[0]
+        # After a report, "make it shorter" is about that report.
+        if not any(_scenes(memories[:1])):
+            return None
+        offers = [_whole(agent) for agent in agents if agent.acts]
+        # With documents to answer from, a goal that points at nothing may well be for them.
+        text = spelled_out(goal.text, noun) if is_aimed or not has_documents else goal.text
+        route = await self._router.route(text, offers, context, "route:follow-up")
+        is_left_over = route.node is None and is_aimed
+        if (by_recency[0] in route.rivals and route.node) or is_left_over:
+            return by_recency[0]
+        return route.node
+
+    async def with_scenes(
+        self, content: Content, goal: Goal, name: str, context: CallContext
+    ) -> Content:
+        """Messages are stored, so one that names its own subject carries none."""
+        agent = self._registry.known.get(name)
+        names_subject = codes_in(content.text) and not refers_back(content.text)
+        if not (agent and _is_worker(agent)) or names_subject:
+            return content
+        owners = {name, *self._grants.get(name, ())}
+        if not (scenes := shown(await self._in_view(goal, context), owners)):
+            return content
+        request = content.read(ActionRequest) or ActionRequest()
+        request = request.model_copy(update={"recalled": scenes})
+        return replace(content, data=request.model_dump(mode="json"))
+
+    async def _in_view(self, goal: Goal, context: CallContext) -> list[Memory]:
+        """Those of the goal's own conversation if it has any, or else the user's latest."""
+        for conversation in dict.fromkeys([goal.conversation, ""]):
+            recall = Recall(
+                tiers=["scene"], conversation=conversation, limit=_IN_VIEW, characters=_ANY_LENGTH
+            )
+            if memories := await self._memory.recall(recall, context):
+                return memories
+        return []
+
+
+def shown(memories: Sequence[Memory], owners: Collection[str]) -> list[Scene]:
+    """What these agents learned, newest first.
+
+    If the user has since spoken of another order to anyone else, the scene's own is marked as
+    doubtful. The worker then asks, without learning what was said there.
+    """
+    scenes: list[Scene] = []
+    elsewhere: list[str] = []
+    for memory in memories:
+        own = [scene for scene in _scenes([memory]) if scene.agent in owners]
+        scenes += [_doubted(scene, elsewhere) for scene in own]
+        if memory.scene and not own:
+            values = (value for scene in memory.scene.learned for _, value in _identifiers(scene))
+            elsewhere += codes_in(" ".join([memory.scene.request, *values]))
+    return scenes
+
+
+def _doubted(scene: Scene, later: Sequence[str]) -> Scene:
+    overtaken = [
+        name
+        for name, value in _identifiers(scene)
+        if any(are_alike(code, value) and code.casefold() != value.casefold() for code in later)
+    ]
+    return scene.model_copy(update={"unsaid": [*scene.unsaid, *overtaken]})
+
+
+def _identifiers(scene: Scene) -> Iterator[tuple[str, str]]:
+    for subject in scene.subjects:
+        yield from ((name, text.strip('"')) for name, text in subject.identifiers.items())
+
+
+def _scenes(memories: Sequence[Memory]) -> Iterator[Scene]:
+    for memory in memories:
+        for scene in reversed(memory.scene.learned) if memory.scene else ():
+            yield scene.model_copy(update={"id": memory.id})
+
+
+def _is_worker(agent: KnownAgent) -> bool:
+    """A third party is never one, whatever its card says."""
+    return agent.local and is_worker(agent.card)
+
+
+def _skills(agent: KnownAgent) -> list[Candidate]:
+    return [
+        Candidate(
+            name=skill.id,
+            description=skill.description,
+            triggers=[t.removeprefix(TRIGGER_TAG) for t in skill.tags if t.startswith(TRIGGER_TAG)],
+        )
+        for skill in agent.card.skills
+    ]
+
+
+def _whole(agent: KnownAgent) -> Candidate:
+    texts = [text for skill in agent.card.skills for text in (skill.description, *skill.examples)]
+    return Candidate(name=agent.name, description=agent.card.description, examples=texts)
