@@ -82,6 +82,7 @@ def test_a_doubtful_rule_holds_only_while_it_is_approved(standing, new_user):
 
         assert not is_list()
         ann.post(review, json={"status": "approved"})
+        assert ann.post(review.replace("review", "derive")).json()["status"] == "approved"
         assert is_list()
         ann.post(review, json={"status": "rejected"})
         assert not is_list()

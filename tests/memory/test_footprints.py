@@ -2,7 +2,7 @@ import pytest
 
 from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.intent import Form, Size
-from reachnet.memory.footprints import derive, footprint_of
+from reachnet.memory.footprints import derive, footprint_of, with_rules
 from reachnet.memory.forms import formats_of
 from reachnet.memory.preferring import prefer, rules_in, topics_of, with_replacements
 from reachnet.text.form import read_form, stated_form
@@ -74,6 +74,10 @@ WORDINGS = {
     "I can't read English": CHINESE,
     "以后请用中文回答": CHINESE,
     "别用中文": ENGLISH,
+    "always in English even if I ask in Chinese": ENGLISH,
+    "以后别写这么多": SHORTER,
+    "篇幅减半": SHORTER,
+    "forget PDF": NO_PDF,
     "switch from Chinese to English": ENGLISH,
     "I prefer bullet points over paragraphs": BULLETS,
     "请分点列出": BULLETS,
@@ -150,6 +154,14 @@ def test_a_later_rule_replaces_an_earlier_on_its_own_aspect_only():
     assert formats_of(form_after("as Word", "stop using Word")) == ["md"]
     assert formats_of(form_after("as Word", "as PDF too")) == ["docx", "pdf"]
     assert not form_after("never mention HR", "you may mention hr").avoided_terms
+
+
+def test_rules_are_derived_again_from_the_facts_and_a_rejection_stands():
+    [memory] = remembered("always as Word")
+    unread = memory.footprint.model_copy(update={"rules": []})
+
+    assert with_rules(memory.model_copy(update={"status": "pending"}), unread) == memory
+    assert with_rules(memory.model_copy(update={"status": "rejected"}), unread).status == "rejected"
 
 
 def test_the_goals_own_words_win():

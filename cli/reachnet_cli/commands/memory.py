@@ -70,6 +70,15 @@ def reject(memory_id: MemoryId, as_json: Json = False) -> None:
 
 
 @app.command()
+def derive(memory_id: MemoryId, as_json: Json = False) -> None:
+    """Derive a footprint's rules again from its facts, as after an upgrade."""
+    from reachnet.contracts.memory import Memory
+    from reachnet_cli.remembering import ask, path_of
+
+    _present(ask("POST", f"{path_of('memory', memory_id)}/derive", Memory), as_json)
+
+
+@app.command()
 def forget(
     memory_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Forget all of yours.")] = False,

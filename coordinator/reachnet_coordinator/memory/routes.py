@@ -24,6 +24,7 @@ class MemoryRoutes:
             ("GET", "/memory/{id}", self._show),
             ("DELETE", "/memory/{id}", self._forget),
             ("POST", "/memory/{id}/review", self._review),
+            ("POST", "/memory/{id}/derive", self._derive),
         )
         return [guarded_route(method, path, "submit", answer) for method, path, answer in answers]
 
@@ -47,6 +48,9 @@ class MemoryRoutes:
     async def _review(self, request: Request) -> object:
         status = (await read_body(request, Review)).status
         return await self._memories.review(_user(request), request.path_params["id"], status)
+
+    async def _derive(self, request: Request) -> object:
+        return await self._memories.derive(_user(request), request.path_params["id"])
 
     async def _forget(self, request: Request) -> object:
         ids = await self._memories.forget(_user(request), request.path_params.get("id"))

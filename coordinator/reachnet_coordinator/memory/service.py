@@ -10,7 +10,7 @@ from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.memory import Lesson, Memory, Recall, Status, Tier
 from reachnet.errors import ReachError, UsageError
 from reachnet.identity.caller import Caller
-from reachnet.memory.footprints import PHRASES, footprint_of
+from reachnet.memory.footprints import PHRASES, footprint_of, with_rules
 from reachnet.memory.nodes import MemoryNodes
 from reachnet.memory.preferring import Rules, rules_in, with_replacements
 from reachnet.memory.scenes import scene_of
@@ -73,14 +73,21 @@ class Memories:
         return await self._marked(user, await self.nodes.recaller.recall(user, recall))
 
     async def show(self, user: str, memory_id: str) -> Memory:
-        if not (found := await self.store.get(user, [memory_id])):
-            raise Missing("No memory has that id. `reach memory list` shows yours.")
-        return (await self._marked(user, found))[0]
+        return (await self._marked(user, [await self._require(user, memory_id)]))[0]
 
     async def review(self, user: str, memory_id: str, status: Status) -> Memory:
-        memory = await self.show(user, memory_id)
+        memory = await self._require(user, memory_id)
         await self.store.review(user, memory_id, status)
         await self._audit(user, status, memory.goal, [memory_id])
+        return await self.show(user, memory_id)
+
+    async def derive(self, user: str, memory_id: str) -> Memory:
+        """Read a footprint's facts again, as this release understands them."""
+        memory = await self._require(user, memory_id)
+        if not memory.footprint:
+            raise UsageError("That memory is a scene. Only feedback has rules to derive.")
+        derived = with_rules(memory, memory.footprint)
+        await self.nodes.remember(derived, self._context(memory.goal, Caller(user=user)))
         return await self.show(user, memory_id)
 
     async def forget(self, user: str, memory_id: str | None = None) -> list[str]:
@@ -95,6 +102,11 @@ class Memories:
         finally:
             self.nodes.recaller.drop(user)
         return ids
+
+    async def _require(self, user: str, memory_id: str) -> Memory:
+        if not (found := await self.store.get(user, [memory_id])):
+            raise Missing("No memory has that id. `reach memory list` shows yours.")
+        return found[0]
 
     async def _marked(self, user: str, memories: list[Memory]) -> list[Memory]:
         rules = rules_in(await self.store.newest(user, _RULES), self._min_confidence)

@@ -9,10 +9,13 @@ from reachnet.a2a.content import Content
 from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.contracts.intent import Constraints, Form, Length
 from reachnet.contracts.plan import Subtask
+from reachnet.contracts.ruling import Ruling
+from reachnet.errors import ConfigurationError
 from reachnet.memory.footprints import PHRASES
 from reachnet.memory.forms import combine, constrain, formats_of
 from reachnet.memory.preferring import prefer, topics_of
 from reachnet.nodes.context import CallContext
+from reachnet.reports.formats import require_publishable
 from reachnet.standards.catalog import standards_of
 from reachnet.standards.screening import shown_of
 from reachnet.text.form import read_form, stated_form
@@ -33,6 +36,18 @@ class Tailor:
             return briefing
         intent, plan = briefing.intent, briefing.plan
         form, applied = await self._form(goal, intent.constraints, context)
+        rulings = briefing.rulings
+        if "pdf" not in formats_of(_asked(goal, intent.constraints)):
+            try:
+                await require_publishable(formats_of(form), goal.text, None)
+            except ConfigurationError as error:
+                # A rule that this machine cannot follow must not fail every goal from now on.
+                form = combine(form, Form(unwanted_formats=["pdf"]))
+                reason = f"The remembered PDF was left out. {error}"
+                ruling = Ruling(
+                    kind="plan", standard="plan_valid", decision="degrade", reason=reason
+                )
+                rulings = [*rulings, ruling]
         changes = {
             "constraints": constrain(intent.constraints, form),
             "memories": [*intent.memories, *applied],
@@ -43,6 +58,7 @@ class Tailor:
                 "intent": intent.model_copy(update=changes),
                 "plan": plan.model_copy(update={"subtasks": subtasks}),
                 "formats": formats_of(form),
+                "rulings": rulings,
             }
         )
 

@@ -16,7 +16,7 @@ _NAMES = (cues.FORMAT_NAME, cues.LANGUAGE_NAME, cues.LIST_NAME, cues.PROSE_NAME)
 
 def forms_in(clause: str) -> list[Form]:
     """One for each aspect that the clause speaks of."""
-    clause, stated = _without_limits(cues.NOT_A_NEGATION.sub(" ", clause))
+    clause, stated = _without_limits(cues.NOT_A_NEGATION.sub(" ", cues.CONDITION.sub("", clause)))
     forms = stated or list(_relative_length(clause))
     forms += _formats(clause)
     for name, is_wanted in _mentions(cues.LANGUAGE_NAME, clause):

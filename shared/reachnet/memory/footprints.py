@@ -1,16 +1,15 @@
 """Feedback on a goal as a footprint, and the rules that follow from a footprint's facts."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.intent import Form, Length, Size
-from reachnet.contracts.memory import Footprint, Memory, Preference, Sentiment
-from reachnet.memory import cues
+from reachnet.contracts.memory import Footprint, Memory, Preference
 from reachnet.memory.aspects import SHORTER
 from reachnet.memory.forms import combine
 from reachnet.memory.scenes import LONGEST_REQUEST, agents_of
-from reachnet.memory.wishes import Wish, read_remark, says_nothing
+from reachnet.memory.tone import is_small_talk, sentiment_of
+from reachnet.memory.wishes import Wish, read_remark
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook, spoken_language
 from reachnet.text.wording import count_words
@@ -22,19 +21,15 @@ _LEAST_SHARE = 0.1
 # One short answer that was still too long must not cut every later briefing to a line.
 _LEAST_CAP = 3
 _FORMAT_LABELS = {"md": "Markdown", "html": "HTML", "docx": "Word (docx)", "pdf": "PDF"}
-_THE_REPORT = re.compile(r"(?i)\b(?:report|answer|summary|one)s?\b|报告|回答")
 
 
 def footprint_of(result: GoalResult, files: Sequence[str], feedback: str) -> Memory | None:
     """None for small talk. Of the report it keeps the measures, and none of the words."""
     language, size = spoken_language(feedback), size_of(result)
     remark = read_remark(feedback)
-    pleasantries = cues.GREETING, cues.POSITIVE, _THE_REPORT
-    sentiment = _sentiment(feedback)
-    is_idle = says_nothing(remark.rest, *pleasantries) or sentiment == "positive"
-    if not remark.wishes and is_idle and sentiment != "negative":
+    sentiment = sentiment_of(feedback, remark)
+    if is_small_talk(remark, sentiment):
         return None
-    rules = derive(feedback, size)
     asked = result.intent.goal if result.intent else result.goal
     footprint = Footprint(
         scenario=" ".join(asked.split())[:LONGEST_REQUEST],
@@ -42,17 +37,24 @@ def footprint_of(result: GoalResult, files: Sequence[str], feedback: str) -> Mem
         size=size,
         feedback=feedback,
         sentiment=sentiment,
-        rules=rules,
     )
-    return Memory(
-        tier="long_term",
-        text=" | ".join([*(rule.text for rule in rules), feedback, footprint.scenario]),
-        agents=agents_of(result),
-        goal=result.id,
-        confidence=max((rule.confidence for rule in rules), default=0),
-        status="active" if rules else "pending",
-        footprint=footprint,
+    memory = Memory(tier="long_term", text="", agents=agents_of(result), goal=result.id)
+    return with_rules(memory, footprint)
+
+
+def with_rules(memory: Memory, facts: Footprint) -> Memory:
+    """With the rules that the facts give today. Changed ones lose their approval."""
+    rules = derive(facts.feedback, facts.size)
+    is_reviewed = memory.status == "rejected" or (
+        memory.status == "approved" and rules == facts.rules
     )
+    changes = {
+        "text": " | ".join([*(rule.text for rule in rules), facts.feedback, facts.scenario]),
+        "confidence": max((rule.confidence for rule in rules), default=0.0),
+        "status": memory.status if is_reviewed else "active" if rules else "pending",
+        "footprint": facts.model_copy(update={"rules": rules}),
+    }
+    return memory.model_copy(update=changes)
 
 
 def derive(feedback: str, size: Size) -> list[Preference]:
@@ -101,15 +103,6 @@ def _measured(form: Form, size: Size) -> Form:
     cap = max(size.sentences * 2 // 3, _LEAST_CAP) if size.sentences else None
     share = max(SHORTER.share * size.share, _LEAST_SHARE)
     return Form(length=Length(max_sentences=cap, share=share))
-
-
-def _sentiment(feedback: str) -> Sentiment:
-    wishes = read_remark(feedback).wishes
-    was_too_long = any(wish.form.length == SHORTER for wish in wishes)
-    if was_too_long or cues.NEGATIVE.search(cues.NOT_A_COMPLAINT.sub(" ", feedback)):
-        return "negative"
-    asks_more = wishes or cues.CONTRAST.search(feedback)
-    return "positive" if cues.POSITIVE.search(feedback) and not asks_more else "neutral"
 
 
 def _action(result: GoalResult, files: Sequence[str], size: Size, language: Language) -> str:

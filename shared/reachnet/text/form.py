@@ -6,6 +6,7 @@ from collections.abc import Callable
 from reachnet.contracts.intent import Constraints, Form, Length
 from reachnet.text.comparison import compared_in, names_in
 from reachnet.text.delivery import ABOUT_A_FORMAT, AS_FORMAT, AS_PROSE, IN_FULL, formats_in
+from reachnet.text.enumerations import BETWEEN_NAMES, FORBIDDEN, NEXT_INSTRUCTION, SECTIONS
 from reachnet.text.language import Language, language_of
 from reachnet.text.lengths import BRIEF, BRIEF_SENTENCES, LENGTH, Limits, limits_of
 
@@ -32,34 +33,6 @@ _WANTS_ACCOUNT = re.compile(
 # In "Explain how to keep it short", what follows "how to" is the subject.
 _EMBEDDED_QUESTION = re.compile(r"(?:\bhow to |如何|怎[么样]|为什么|为何)[^,，;；(（]*$")
 
-_REST = r"((?:[^.?!。？！()（）]|\.(?=\w))+)"
-_SECTION = r"(?:sections?|headings?)"
-_CHINESE_SECTION = r"(?:[\d二两三四五六七八几]个?)?(?:部分|章节|小节|方面)"
-_SECTIONS = re.compile(
-    r"\b(?:(?:with|include|including|use|using|under|in|into|(?:it )?(?:must|should) have) "
-    rf"(?:the |these )?(?:following )?(?:\w+ )?{_SECTION}"
-    rf"(?::| (?:on|for|about|called|titled|named|covering):?| (?!of |in |\d))|{_SECTION}:) ?{_REST}"
-    rf"|\b(?:with|include|including) (?:an? |the )?((?:(?! with )[^.?!]){{1,200}}) {_SECTION}\b"
-    rf"|(?:(?:需要?|必须|要)?(?:包[含括]|分[为成]?)(?:以下|如下)?{_CHINESE_SECTION}|章节)[:：]{_REST}"
-    rf"|(?:需要?|必须|要)?(?:包[含括]|分[为成]|(?<=[，,])分)(?![的哪了])"
-    rf"([^。？！，]{{1,200}}?)等?{_CHINESE_SECTION}",
-    re.IGNORECASE,
-)
-_FORBIDDEN = re.compile(
-    r"\b(?:(?:do not|don['’]t|never) (?:mention|discuss|use the (?:word|term)s?)"
-    r"|(?:without|avoid) (?:mentioning|discussing|(?:using )?the (?:word|term)s?)"
-    rf"|(?:with )?no mention of) {_REST}"
-    r"|(?:不要|请勿|不得|别|避免|不)(?:提及|提到|提(?![供交示出高前醒升取])|涉及|出现)([^。？！，,；]+)",
-    re.IGNORECASE,
-)
-_BETWEEN_NAMES = re.compile(
-    rf" {_SECTION}(?=,| and )|(?:(?<=, )|(?<=and ))an? |(?:,? and|[,，])? ?$"
-)
-_NEXT_INSTRUCTION = re.compile(
-    r"[,;]? (?:and |but )?(?:do not|don['’]t|without|avoid|keep|with|include)\b"
-    r"|[，；]\s*(?:不|别|请)",
-    re.IGNORECASE,
-)
 # "in Chinese law" is a subject, so the name must end its clause or directly follow the verb.
 _LANGUAGE = re.compile(
     r"\b(?:(?:answer|reply|respond|write)(?: it)? )?in (?:plain |simplified )?(english|chinese)\b"
@@ -114,7 +87,7 @@ def _read(goal: str) -> tuple[str, Constraints, Form]:
     lengths = text.take(LENGTH, also=_ends_a_call_for_an_account)
     is_brief, as_list = bool(text.take(BRIEF)), bool(text.take(_AS_LIST))
     text.take(_MANNER, also=_ends_a_call_for_an_account)
-    forbidden, sections = text.take_names(_FORBIDDEN), text.take_names(_SECTIONS)
+    forbidden, sections = text.take_names(FORBIDDEN), text.take_names(SECTIONS)
     limits = limits_of(lengths)
     subject = text.remainder()
     compare = compared_in(subject)
@@ -164,11 +137,11 @@ class _Goal:
         names: list[str] = []
         for match in reversed(list(filter(_instructs, phrase.finditer(self._text)))):
             group = match.lastindex or 0
-            listed = _NEXT_INSTRUCTION.split(match[group].split(_CUT)[0])[0]
+            listed = NEXT_INSTRUCTION.split(match[group].split(_CUT)[0])[0]
             is_open_ended = match.end(group) == match.end()
             end = match.start(group) + len(listed) if is_open_ended else match.end()
             self._cut(match.start(), end)
-            names[:0] = names_in(_BETWEEN_NAMES.sub("", listed))
+            names[:0] = names_in(BETWEEN_NAMES.sub("", listed))
         return list(dict.fromkeys(names))
 
     def remainder(self) -> str:
