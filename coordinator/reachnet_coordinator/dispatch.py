@@ -11,13 +11,13 @@ from reachnet.a2a.cards import is_ours
 from reachnet.a2a.client import AgentClient, Peer
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import has_ended
-from reachnet.errors import ReachError
+from reachnet.errors import NodeError, ReachError
 from reachnet.identity.caller import Caller, Grant
 from reachnet.identity.signing import Signer
 from reachnet.nodes.agent import Letter, Reply
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.pockets import Pocket
-from reachnet.nodes.result import NodeResult, PlannedCall
+from reachnet.nodes.result import NodeFailure, NodeResult, PlannedCall
 from reachnet.runtime import Runtime
 from reachnet_coordinator.handovers import Handovers
 from reachnet_coordinator.journal import Goal
@@ -54,10 +54,15 @@ class Dispatcher:
             result = await self._runtime.executor.call(call, context, pocketed=pocketed)
         finally:
             self._terms.pop((context.task, call_id), None)
-        if pocketed and result.failure and await self.is_unsent(call_id, name, context, terms):
-            # Nothing ran, so it may be tried again.
-            await self._runtime.pockets.keep(context.task, call_id, Pocket())
         self._note(agent, result, time.perf_counter() - started)
+        if pocketed and (failure := result.failure) and failure.code != "rejected":
+            handover = await self._handovers.find(context.task, call_id)
+            if not handover and is_tracked(agent, terms):
+                # Nothing ran, so it may be tried again.
+                await self._runtime.pockets.keep(context.task, call_id, Pocket())
+            elif failure.code == "unavailable" and not (handover and handover.task):
+                # With no task to follow, waiting for the agent to return would settle nothing.
+                raise NodeError("failed", f"{failure.message} It may have taken effect.")
         return Reply.model_validate(result.unwrap())
 
     async def require_cleared(self, goal: Goal, name: str, terms: Terms) -> None:
@@ -89,6 +94,8 @@ class Dispatcher:
 
     def _note(self, agent: KnownAgent, result: NodeResult, seconds: float) -> None:
         failure = result.failure
+        if not (failure or agent.local) and (told := Reply.model_validate(result.value).failure):
+            failure = NodeFailure(code="failed", message=told)
         # A person's no, or a request that is at fault, says nothing of the agent.
         excuses = ("rejected", "invalid_arguments") if agent.local else ("rejected",)
         if not (failure and failure.code in excuses):
