@@ -73,13 +73,15 @@ class Researching:
 
     def _on_lead(self, agent: str, findings: LeadFindings) -> Ruling:
         is_replaced = not findings.evidence and self._reserves and not self.subtask.others
+        is_aside = findings.confirmed and not findings.evidence
+        aside = " None of them bears on the question." if is_aside else ""
         return Ruling(
             kind="candidates",
             standard="quotes_exact",
             decision="reassign" if is_replaced else "select",
             reason=(
                 f"Only quotes that a source bears out are kept: {findings.confirmed} of "
-                f"{findings.offered} from {agent}."
+                f"{findings.offered} from {agent}.{aside}"
             ),
             agent=agent,
         )

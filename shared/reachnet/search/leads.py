@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from reachnet.contracts.evidence import Findings, LeadFindings
+from reachnet.contracts.evidence import Evidence, Findings, LeadFindings
 from reachnet.documents.passages import Span
 from reachnet.search.answers import Finding
 from reachnet.search.evidence import as_evidence
 from reachnet.search.excerpts import excerpts_of, sentences_of
 from reachnet.search.hit import Hit
 from reachnet.search.shelf import Shelf
+from reachnet.text.form import read_form
 from reachnet.text.terms import terms_of
 
 UNRANKED_CONFIDENCE = 0.4
@@ -18,10 +19,11 @@ UNRANKED_CONFIDENCE = 0.4
 
 _PASSAGES_READ = 20
 _LEAST_BYTES = 15
+_LEAST_SHARED = 1 / 3
 _UNIT = re.compile(r"-?\d+(?:[.,]\d+)*|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[%$€£¥]")
 
 
-def look_up(quotes: Sequence[str], shelf: Shelf, own: Findings) -> LeadFindings:
+def look_up(question: str, quotes: Sequence[str], shelf: Shelf, own: Findings) -> LeadFindings:
     """`own` is what our search finds. It rates the quotes, and brings their rivals to QA."""
     known = [*own.evidence, *own.related]
     rated = {(each.hash, each.start): each.confidence for each in known}
@@ -29,6 +31,7 @@ def look_up(quotes: Sequence[str], shelf: Shelf, own: Findings) -> LeadFindings:
     evidence = as_evidence(
         Finding(hit, excerpt, rated.get((hit.hash, excerpt.focus.start), UNRANKED_CONFIDENCE))
         for hit, spans in filter(None, located)
+        if _bears_on(question, hit, known)
         for excerpt in excerpts_of(hit.passage)
         if excerpt.focus in spans
     )
@@ -46,6 +49,13 @@ def look_up(quotes: Sequence[str], shelf: Shelf, own: Findings) -> LeadFindings:
         offered=len(quotes),
         confirmed=sum(map(bool, located)),
     )
+
+
+def _bears_on(question: str, hit: Hit, known: Sequence[Evidence]) -> bool:
+    """A true quote on another matter would turn "no evidence" into a report."""
+    asked = set(terms_of(read_form(question)[0]))
+    is_chosen = any((e.hash, tuple(e.headings)) == (hit.hash, hit.passage.headings) for e in known)
+    return is_chosen or len(asked & hit.terms) >= _LEAST_SHARED * len(asked)
 
 
 def _locate(quote: str, shelf: Shelf) -> tuple[Hit, list[Span]] | None:

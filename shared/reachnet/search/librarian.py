@@ -52,7 +52,7 @@ class Librarian:
         with self._backlog.held():
             shelf, meaning = await self._prepare([question], errand)
             own = await self._evidence(question, shelf, meaning, errand)
-            return await asyncio.to_thread(look_up, quotes, shelf, own)
+            return await asyncio.to_thread(look_up, question, quotes, shelf, own)
 
     async def passages(
         self, queries: Sequence[str], limit: int, errand: Errand

@@ -128,7 +128,7 @@ async def test_it_is_held_to_the_standards_of_any_draft(make_runtime, tmp_path, 
     team = Team(
         make_runtime, save(tmp_path / "docs", dict(zip(["a.md", "b.md"], WARRANTIES, strict=True)))
     )
-    request = LeadRequest(question="warranty", lead="\n".join(WARRANTIES))
+    request = LeadRequest(question="warranty, months", lead="\n".join(WARRANTIES))
     evidence = (await ask(team.research, request)).read(Findings).evidence
     assert [each.text for each in evidence] == WARRANTIES
 

@@ -10,17 +10,19 @@ from tests.support.web import page, web_table
 
 REFUNDS = "Refunds are paid within **14 days**, unless the seal is broken."
 SHIPPING = "Shipping costs 5 euros."
+PARKING = "Visitors park behind the gate."
 LEAVE = "员工每年享有 25 天带薪年假。"
 
 
 @pytest.fixture
 def docs(tmp_path):
     files = {"shop.md": f"Prices include tax. {REFUNDS} {SHIPPING}\n", "假期.md": f"{LEAVE}\n"}
-    return [save(tmp_path / "docs", files)]
+    return [save(tmp_path / "docs", files | {"site.md": f"{PARKING}\n"})]
 
 
 async def follow(runtime, lead: str, web: bool = False) -> LeadFindings:
-    request = LeadRequest(question="When are refunds paid?", lead=lead, web=web)
+    question = "年假有几天？" if "年假" in lead else "When are refunds paid?"
+    request = LeadRequest(question=question, lead=lead, web=web)
     return (await ask(Research(runtime), request)).read(LeadFindings)
 
 
@@ -34,6 +36,7 @@ async def test_only_what_a_source_holds_is_kept_and_in_its_own_words(make_runtim
         '"Refunds are not paid within 14 days, unless the seal is broken."': [],
         "“员工每年享有 52 天带薪年假。”": [],
         '"Refunds"': [],
+        f'"{PARKING}"': [],
     }
     runtime = make_runtime("research", docs=docs)
 
