@@ -124,7 +124,7 @@ class Staffing:
             agent
             for agent in agents
             if agent.acts and agent is not chosen and self._registry.is_running(agent)
-            if agent.local or not stays_home
+            if agent.local or (not stays_home and _owner(agent) in ("", _owner(chosen)))
         ]
         twins = [agent for agent in rest if _offers_the_same(agent, chosen)]
         is_up = self._registry.is_running(chosen) or not twins
@@ -142,6 +142,11 @@ class Staffing:
     def _ranked(self, agents: Sequence[KnownAgent]) -> list[str]:
         forms = {agent.name: self._registry.records.form_of(agent.name) for agent in agents}
         return ranked(list(forms), forms)
+
+
+def _owner(agent: KnownAgent) -> str:
+    """Who registered it, if not the operator. A copied card must not inherit another's work."""
+    return agent.enrolment.owner if agent.enrolment else ""
 
 
 def _offers_the_same(one: KnownAgent, other: KnownAgent) -> bool:

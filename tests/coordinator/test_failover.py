@@ -8,8 +8,8 @@ import pytest
 from a2a.types import ListTasksRequest, TaskState
 
 from reachnet.a2a.content import Content
-from reachnet.contracts.asking import Answers
-from reachnet.contracts.operating import GrantChange
+from reachnet.contracts.asking import Answers, ApprovalRequest, Waiting
+from reachnet.contracts.operating import GrantChange, Registration
 from reachnet.contracts.plan import Plan, Subtask
 from reachnet.errors import InputRequired, RunError, UsageError
 from reachnet.identity.caller import Caller
@@ -168,6 +168,8 @@ async def test_only_a_granted_third_party_is_kept_in_reserve(open_bench, tmp_pat
 async def test_a_twin_takes_the_work_of_an_agent_that_is_failing(bench):
     for name in ("first", "second"):
         await bench.add(card(dead_address()), name=name)
+    copied = Registration(card=card(dead_address()), name="copycat")
+    await bench.registrar.add(copied, "another-caller")
     assert await bench.staffed() == ["first", "second"]
 
     for _ in range(KEPT_CALLS + 5):
@@ -235,3 +237,23 @@ async def test_after_a_crash_a_third_partys_task_is_followed_and_not_sent_again(
     may_end.set()
 
     assert ((await again).content.text, talker.heard) == ("Roses.", ["Go"])
+
+
+async def test_a_third_partys_approval_is_shown_but_never_signed_here(bench):
+    request = ApprovalRequest(agent="desk", task="t", call="1", node="refund", arguments="{}")
+    heard = []
+
+    async def wait_for_approval(context, task):
+        heard.append(context.get_user_input())
+        parts = Content.of(Waiting(approvals=[request])).to_parts()
+        await task.requires_input(task.new_agent_message(parts))
+
+    await bench.join("first", wait_for_approval)
+    answers = {}
+    for _ in range(2):
+        with pytest.raises(InputRequired, match="Only the operator of first") as pause:
+            await bench.run()
+        answers[pause.value.waiting.questions[0].key] = "Done"
+        bench.goal = bench.goal.model_copy(update={"answers": Answers(texts=answers)})
+
+    assert (pause.value.waiting.approvals, len(answers), heard) == ([], 2, ["A poem"])

@@ -74,7 +74,10 @@ async def test_documents_go_only_where_the_operator_has_granted_them(network, jo
 
 
 async def test_a_text_writer_is_told_in_words_what_failed(network, join):
-    writer = Talker("Refunds are paid within 41 days [1]. They are free [7].", f"Sure!\n\n{FACT}")
+    writer = Talker(
+        "Refunds are paid within 41 days [1]. They are free [7].",
+        f"<think>Try 99 [3].</think>Sure!\n\n{FACT}",
+    )
     await join(writer, "writing")
 
     finished = await run(network, "writing")
