@@ -1,5 +1,6 @@
 import io
 import re
+from pathlib import Path
 
 import docx
 import pytest
@@ -36,6 +37,14 @@ def test_one_layout_shapes_every_format(wanted):
     text = text_in(rendered(wanted, "*a* <b> ![c](d) [3]", layout=LAYOUT), wanted)
 
     assert re.search(r"Acme: \*a\* <b> !\[c\]\(d\) .*Internal, 2026-03-09.*Degraded.*\[1\]", text)
+
+
+def test_the_documented_templates_work():
+    page = (Path(__file__).parents[2] / "docs/templates.md").read_text()
+    layout, frame = re.findall(r"```jinja\n(.*?)```", page, re.DOTALL)
+
+    assert rendered("md", layout=layout).startswith(b"# Acme briefing: Guide")
+    assert "9 March 2026 · 1 source Degraded" in text_in(rendered("html", html=frame), "html")
 
 
 def test_sections_may_be_placed_one_by_one():

@@ -66,8 +66,8 @@ def _verify_document(path: Path, docs: list[str] | None, strict: bool, as_json: 
             since = result.recheck
             if since and not (docs or strict):
                 return conclude(since, None, as_json)
-            if since and not since.report.edited:
-                # Its own sentences, free of page numbers, context and a template's words.
+            if since and not (since.report.edited and path.suffix.lower() == ".md"):
+                # Its own sentences, free of page numbers and of the quotes' context.
                 judged = File(f"{Path(file.name).stem}.md", result.markdown.encode())
         return conclude(
             await verify_document(connection, judged, collections, strict), since, as_json

@@ -26,6 +26,8 @@ class ReportNow(Contract):
     edited: bool
     missing: list[str] = []
     """Its published sentences that it no longer holds."""
+    unchecked: list[str] = []
+    """Once it is edited, its sentences that are not the published ones."""
     published: datetime.datetime
     recorded: bool
     """Whether this network published it. If not, its manifest is taken on trust."""
@@ -43,6 +45,7 @@ class Recheck(Verification):
         state = "was edited or saved again after" if report.edited else "is unedited since"
         lines = [f"The report {state} its publication on {report.published:%Y-%m-%d %H:%M} UTC."]
         lines += [f"[removed or reworded] {each}" for each in report.missing]
+        lines += [f"[never checked] {each}" for each in report.unchecked]
         differing = [each for each in self.sources if each.state != "unchanged"]
         lines += [f"[{s.state}] {s.source}{': ' * bool(s.reason)}{s.reason}" for s in differing]
         same, count = len(self.sources) - len(differing), len(self.sources)
@@ -64,4 +67,4 @@ class RecheckResult(Contract):
     recheck: Recheck | None
     """None when the report has no manifest."""
     markdown: str = ""
-    """What the report said when it was published."""
+    """What the report says, whatever its format."""

@@ -36,8 +36,9 @@ def framed_html(source: str, page: Page, mark: Mark) -> str:
     text = slots.render(source, lambda value: escape(one_line(value)))
     # Comments go, since browsers and this parser do not agree on where a malformed one ends.
     parser = html.HTMLParser(remove_comments=True, remove_pis=True, encoding="utf-8")
-    root = html.document_fromstring(f"{text}<p></p>".encode(), parser, ensure_head_body=True)
-    root.findall(".//p")[-1].drop_tag()
+    # This parser would keep <main> and its like in a head that nothing has closed.
+    opening = "" if re.search(r"<(?:head|body)\b", text, re.I) else "<body>"
+    root = html.document_fromstring((opening + text).encode(), parser, ensure_head_body=True)
     placed: list[Slot] = []
     for element in root.iter():
         _require_inert(element)

@@ -126,6 +126,7 @@ async def test_an_edit_is_found_in_the_report_and_other_line_ends_are_none(desk)
         recheck = await desk.recheck(file, manifest)
         assert (recheck.passed, recheck.report.edited) == (False, True)
         assert recheck.report.missing == ["Meals cost 150 yuan a day."]
+        assert recheck.report.unchecked == ["Meals cost 950 yuan a day."]
     for file in (markdown, hypertext):
         windows = file.content.decode().replace("\n", "\r\n").encode("utf-16")
         assert (await desk.recheck(replace(file, content=windows))).passed

@@ -8,14 +8,12 @@ from reachnet.contracts.base import sha256
 from reachnet.contracts.rechecking import Recheck, RecheckRequest, RecheckResult, ReportNow
 from reachnet.errors import UsageError
 from reachnet.nodes.context import CallContext
-from reachnet.reports.layout import default_layout
 from reachnet.reports.manifest import Manifest, read_manifest
-from reachnet.reports.markdown import report_markdown
 from reachnet.runtime import Runtime
 from reachnet.stamp import any_mark_of, stamp_of, subject_if_untouched
 from reachnet.text.decoding import decode
 from reachnet_agents.publishing.archive import Archive
-from reachnet_agents.publishing.rechecking.edits import missing_from
+from reachnet_agents.publishing.rechecking.edits import as_edited, edits_in
 from reachnet_agents.publishing.rechecking.revisiting import Revisit, Revisitor
 from reachnet_agents.publishing.rechecking.standing import judge
 
@@ -48,18 +46,23 @@ class Rechecker:
         )
         recheck = await asyncio.to_thread(_recheck, manifest, report, revisits, bool(stored))
         recheck = recheck.model_copy(update={"notices": notices})
-        markdown = report_markdown(manifest.page, default_layout(manifest.page))
+        edits = recheck.report.missing, recheck.report.unchecked
+        markdown = await asyncio.to_thread(as_edited, manifest.page, *edits)
         return Content.of(RecheckResult(recheck=recheck, markdown=markdown), recheck.in_words)
 
 
 def _recheck(manifest: Manifest, file: File, revisits: list[Revisit], recorded: bool) -> Recheck:
     edited, sentences = not _is_of(manifest, file), judge(manifest.page, revisits)
-    missing = missing_from(file, manifest.page) if edited else []
+    missing, unchecked = edits_in(file, manifest.page) if edited else ([], [])
     return Recheck(
         passed=not edited and all(each.verdict == "supported" for each in sentences),
         sentences=sentences,
         report=ReportNow(
-            edited=edited, missing=missing, published=manifest.published, recorded=recorded
+            edited=edited,
+            missing=missing,
+            unchecked=unchecked,
+            published=manifest.published,
+            recorded=recorded,
         ),
         sources=[each.now for each in revisits],
     )
