@@ -28,6 +28,8 @@ from reachnet_agents.publishing.archive import Archive
 if TYPE_CHECKING:
     from reachnet_agents.publishing.rechecking import Rechecker
 
+_FEW = 40
+
 
 class Publishing(Agent):
     card = built_in_card("publishing")
@@ -58,6 +60,10 @@ class Publishing(Agent):
     async def _publish(
         self, request: PublishRequest, context: CallContext
     ) -> tuple[Report, list[File]]:
+        is_plain = request.formats == ["md"] and not request.template
+        if is_plain and len(request.manuscript.evidence) <= _FEW:
+            # Done sooner than a thread could be handed it.
+            return _published(request, *_composed(request))
         if "html" not in request.formats:
             return await asyncio.to_thread(lambda: _published(request, *_composed(request)))
         from reachnet.reports.context import with_context

@@ -56,7 +56,7 @@ class _Composer:
         self.references: dict[tuple[str, str, str], Reference] = {}
         self.sources: dict[tuple[str, str, str], int] = {}
         self.quotes: list[Quote] = []
-        self._positions: dict[tuple[int, int, int], int] = {}
+        self._positions: dict[tuple[tuple[str, str, str], int, int], int] = {}
         self._evidence = {each.id: each for each in request.manuscript.evidence}
         self._grades = filter(None, request.verdict.grades)
         self._language = request.manuscript.draft.language
@@ -134,20 +134,24 @@ class _Composer:
         places = {(each.source, each.hash, *each.headings) for _, each in cited}
         if len(items) < 2 or len(places) > 1:
             return None
-        if any(item.text != self.quotes[self._quote(each)].text for item, each in cited):
+        quotes = [self._quote(each) for _, each in cited]
+        if [item.text for item, _ in cited] != [self.quotes[each].text for each in quotes]:
             return None
         locator = joint_locator([each.locator for _, each in cited])
-        quotes = [self._quote(each) for _, each in cited]
         return self._number(cited[0][1].source, locator, quotes) if locator else None
 
     def _quote(self, each: Evidence) -> int:
         key = each.source, each.collection, each.hash
-        source = self.sources.setdefault(key, len(self.sources))
-        position = self._positions.setdefault((source, each.start, each.end), len(self.quotes))
+        position = self._positions.setdefault((key, each.start, each.end), len(self.quotes))
         if position == len(self.quotes):
-            heading = each.headings[-1] if each.headings else ""
-            place = {"source": source, "start": each.start, "locator": each.locator}
-            self.quotes.append(Quote(**place, text=each.text, heading=heading))
+            quote = Quote(
+                source=self.sources.setdefault(key, len(self.sources)),
+                start=each.start,
+                locator=each.locator,
+                text=each.text,
+                heading=each.headings[-1] if each.headings else "",
+            )
+            self.quotes.append(quote)
         return position
 
     def _number(self, source: str, locator: str, quotes: list[int], wording: str = "") -> int:

@@ -3,6 +3,7 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from reachnet.contracts.standards import Standard
@@ -74,7 +75,7 @@ class _Reader:
         if sum(is_quote for line in lines for _, is_quote in line.pieces) < len(quotes):
             return reference
         headings = [self._concealed(each) for each in dict.fromkeys(passage.headings)]
-        return reference.model_copy(update={"context": lines, "headings": headings})
+        return replace(reference, context=tuple(lines), headings=tuple(headings))
 
     @cached_property
     def _headers(self) -> dict[int, int]:

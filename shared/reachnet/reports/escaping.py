@@ -14,6 +14,8 @@ _OPENS_BLOCK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|#+(?: |$)|[-+](?: |$)|[-
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+# Most cells, headings and locators: letters, digits and single spaces.
+_WORDS = re.compile(r"[^\W_]++(?:[ -][^\W_]++)*+")
 _MAY_ACT = re.compile(r"[\\`<&~\[\]*_#]|://|[wW]{3}\.")
 
 
@@ -36,6 +38,8 @@ def spaced(text: str) -> str:
 
 def escape(text: str) -> str:
     """One line of plain text. Addresses become code, since viewers would make links of them."""
+    if _WORDS.fullmatch(text):
+        return text
     line = one_line(text)
     if _MAY_ACT.search(line):
         line = "".join(

@@ -26,7 +26,7 @@ class Manifest(Contract):
     page: Page
 
     def as_json(self) -> bytes:
-        return self.model_dump_json(exclude_defaults=True).encode()
+        return self.model_dump_json().encode()
 
     @model_validator(mode="after")
     def _require_whole(self) -> Self:

@@ -1,6 +1,7 @@
 """A report as every format shows it. All its strings are plain text, for the format to escape."""
 
 import datetime
+from dataclasses import dataclass
 from typing import Literal
 
 from reachnet.contracts.base import Contract
@@ -9,13 +10,16 @@ from reachnet.text.language import Language
 from reachnet.text.markup import CELL_SEPARATOR
 
 
-class Source(Contract):
+# The parts that a report has thousands of are plain classes, which are quicker to make.
+@dataclass(slots=True, kw_only=True)
+class Source:
     name: str
     collection: str
     hash: str
 
 
-class Quote(Contract):
+@dataclass(slots=True, kw_only=True)
+class Quote:
     source: int
     """A position in `Page.sources`."""
     start: int
@@ -25,7 +29,8 @@ class Quote(Contract):
     """The nearest one above it."""
 
 
-class Line(Contract):
+@dataclass(slots=True, kw_only=True)
+class Line:
     """One paragraph, item, row or code block of a source."""
 
     kind: str
@@ -33,7 +38,8 @@ class Line(Contract):
     """Its text, with whether each piece is quoted."""
 
 
-class Reference(Contract):
+@dataclass(slots=True, kw_only=True)
+class Reference:
     number: int
     source: str
     locator: str
@@ -41,16 +47,17 @@ class Reference(Contract):
     """The quote, when the sentence that cites it is not that quote."""
     quotes: list[int]
     """Positions in `Page.quotes`."""
-    headings: list[str] = []
-    context: list[Line] = []
+    headings: tuple[str, ...] = ()
+    context: tuple[Line, ...] = ()
     """Both are empty until the stored source has been re-read."""
 
 
-class Claim(Contract):
+@dataclass(slots=True, kw_only=True)
+class Claim:
     text: str
     grade: Grade
     quotes: list[int]
-    references: list[int] = []
+    references: list[int]
     """Empty when its passage has one reference for all, and for a table's header."""
     level: int = 0
     step: int = 0
@@ -61,7 +68,8 @@ class Claim(Contract):
         return self.text.split(CELL_SEPARATOR)
 
 
-class Passage(Contract):
+@dataclass(slots=True, kw_only=True)
+class Passage:
     kind: Literal["paragraph", "list", "code", "table"]
     claims: list[Claim]
     has_header: bool = False
@@ -76,7 +84,8 @@ class Passage(Contract):
         return [(c, cells + [""] * (width - len(cells)), len(cells) - 1) for c, cells in rows]
 
 
-class Chapter(Contract):
+@dataclass(slots=True, kw_only=True)
+class Chapter:
     heading: str
     passages: list[Passage]
 

@@ -27,6 +27,8 @@ class SourceRow(SQLModel, table=True):
 
 _CONTENT = table_of(ContentRow)
 _SOURCES = table_of(SourceRow)
+_PUT_CONTENT = insert(_CONTENT).on_conflict_do_nothing()
+_PUT_SOURCES = insert(_SOURCES).on_conflict_do_nothing()
 
 
 class SourceStore:
@@ -41,8 +43,8 @@ class SourceStore:
         names = [{"collection": collection, "name": name, "hash": hashes[name]} for name in hashes]
 
         def write(connection: Connection) -> None:
-            connection.execute(insert(_CONTENT).on_conflict_do_nothing(), blobs)
-            connection.execute(insert(_SOURCES).on_conflict_do_nothing(), names)
+            connection.execute(_PUT_CONTENT, blobs)
+            connection.execute(_PUT_SOURCES, names)
 
         if contents:
             await self._database.run(write)

@@ -36,6 +36,7 @@ _BREAK_IN_CHINESE = re.compile(rf"(?<={_WIDE}) *\n(?={_WIDE})")
 # CommonMark leaves "**注意：**请" as it is, though its writer meant bold.
 _UNPARSED_BOLD = re.compile(r"\*\*(?=\S)(.+?)\*\*")
 _MAY_BE_MARKUP = re.compile(r"[*_`\[<&\\\0]")
+_MAY_CHANGE = re.compile(r"[*_`\[<&\\\0{\n]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _BAR_IN_A_CELL = re.compile(r" ?\| ?")
@@ -69,7 +70,9 @@ def without_colour_codes(text: str) -> str:
 
 
 def join_cells(cells: Iterable[str]) -> str:
-    return CELL_SEPARATOR.join(_BAR_IN_A_CELL.sub("|", cell) or EMPTY_CELL for cell in cells)
+    return CELL_SEPARATOR.join(
+        [_BAR_IN_A_CELL.sub("|", cell) if "|" in cell else cell or EMPTY_CELL for cell in cells]
+    )
 
 
 def join_lines(text: str) -> str:
@@ -101,6 +104,8 @@ def _rst_cells(row: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _render_inline(markup: str) -> str:
+    if not _MAY_CHANGE.search(markup):
+        return " ".join(markup.split())
     markup = _BREAK_IN_CHINESE.sub("", _LINE_BREAK.sub("\n", markup))
     markup = _REFERENCE_LINK.sub(r"\1", _NOT_WORDS.sub("", markup))
     if not _MAY_BE_MARKUP.search(markup):

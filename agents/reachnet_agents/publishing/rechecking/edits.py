@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from lxml import etree, html
 
@@ -44,8 +45,8 @@ def as_edited(page: Page, missing: Sequence[str], unchecked: Sequence[str]) -> s
     for chapter in page.chapters:
         kept = ([c for c in each.claims if c.text not in lost] for each in chapter.passages)
         pairs = zip(chapter.passages, kept, strict=True)
-        passages = [each.model_copy(update={"claims": claims}) for each, claims in pairs if claims]
-        chapters.append(chapter.model_copy(update={"passages": passages}))
+        passages = [replace(each, claims=claims) for each, claims in pairs if claims]
+        chapters.append(replace(chapter, passages=passages))
     layout = default_layout(page)
     end = layout.index(Slot("conflicts"))
     layout[end:end] = [Prose("paragraph", (Run(each),)) for each in unchecked]
