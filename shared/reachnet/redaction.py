@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from pydantic import JsonValue
 
@@ -19,8 +20,11 @@ def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))
 
 
+_is_secret_variable = lru_cache(maxsize=1024)(is_secret_name)
+
+
 def secrets_in(environment: Mapping[str, str]) -> list[str]:
-    return [value for name, value in environment.items() if is_secret_name(name)]
+    return [environment[name] for name in filter(_is_secret_variable, environment)]
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
