@@ -131,6 +131,14 @@ def test_a_reference_document_gives_its_look_and_none_of_its_text():
     assert document.styles["Report Alert"]
 
 
+def test_a_published_document_serves_as_the_reference_for_the_next():
+    first = rendered("docx", "First")
+
+    second = rendered("docx", "Second", docx=first)
+
+    assert text_in(second, "docx") == text_in(first, "docx").replace("First", "Second")
+
+
 def test_a_reference_document_that_loads_a_picture_is_refused():
     reference = docx.Document()
     header = reference.sections[0].header.part

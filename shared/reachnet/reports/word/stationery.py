@@ -22,7 +22,9 @@ from reachnet.text.language import Language
 
 _LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
 _FETCHING_FIELD = re.compile(r"\b(?:INCLUDEPICTURE|INCLUDETEXT|DDE|DDEAUTO|LINK|IMPORT)\b", re.I)
-_OF_THE_BODY = re.compile(r"/(?:image|hyperlink|comments\w*|oleObject|package|chart|customXml)$")
+_OF_THE_BODY = re.compile(
+    r"/(?:image|hyperlink|comments\w*|footnotes|endnotes|oleObject|package|chart|customXml)$"
+)
 _A4_TEXT_WIDTH = 9070
 
 
@@ -115,9 +117,9 @@ def _emptied(reference: bytes) -> Document:
     body[:] = body.xpath("w:sectPr")
     _drop(document.part.rels, _OF_THE_BODY)
     _drop(document.part.package.rels, re.compile(r"/thumbnail$"))
-    # Nearly every company's document names the template that it was made from.
-    for attached in document.settings.element.xpath("w:attachedTemplate"):
-        attached.getparent().remove(attached)
+    # These point to the notes, and to the template that the document was made from.
+    for link in document.settings.element.xpath("w:attachedTemplate | w:footnotePr | w:endnotePr"):
+        link.getparent().remove(link)
     _drop(document.part.part_related_by(RELATIONSHIP_TYPE.SETTINGS).rels, re.compile("Template$"))
     for part in document.part.package.iter_parts():
         links = (each for each in part.rels.values() if each.is_external)
