@@ -193,7 +193,7 @@ def _evaluate(
         print("." if outcome.passed else "F", end="", file=sys.stderr, flush=True)
 
     count = "1 case" if len(entries) == 1 else f"{len(entries)} cases"
-    tell(f"Running {count} on {configuration.name}.")
+    tell(f"Running {count} (configuration: {configuration.name}).")
     try:
         cases = run_cases(entries, configuration, mark)
     finally:
