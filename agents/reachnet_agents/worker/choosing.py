@@ -9,9 +9,9 @@ from reachnet.routing.naming import asks_about, named_skill
 from reachnet.routing.rules import triggered
 from reachnet.routing.verbs import verb_of
 from reachnet.text.phrases import QUOTED, half_width, name_words, without_filler
+from reachnet.text.places import is_street, speaks_of_moving
 from reachnet.text.references import spelled_out
 from reachnet_agents.worker.arguments.parameters import as_text
-from reachnet_agents.worker.arguments.places import is_street, speaks_of_moving
 from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import shapes
 from reachnet_agents.worker.asking import Interview
@@ -45,7 +45,8 @@ class Chooser:
             refers_back = clause != request and "it" in name_words(text)
             has_code = self._with_codes_named(text) != text
             is_aimed = refers_back or has_code or bool(self.noun)
-            return led[0] if len(led) == 1 and is_aimed else None
+            named = named_skill(text, self._skills(), "") if has_code else None
+            return led[0] if len(led) == 1 and is_aimed else named
         options = [route.node, *route.rivals]
         if route.by == "classifier" and len(led) == 1 and not self._goes_beyond(led[0], route.node):
             options = led if led[0] in options else [*options, *led]

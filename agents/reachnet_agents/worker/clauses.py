@@ -31,7 +31,9 @@ _BEFORE = rf"{START}before (?:you|\w+ing){END}"
 _JOINT = re.compile(
     rf"(?:(?:(?P<then>{_THEN})|(?P<and>{_AND})|{_PAUSE})\s*)+"
     # In "通知客户就不用了", what is forbidden comes first.
-    rf"|(?=(?:{_FORBIDS_NEXT})(?!了|\W*$))|(?={_AFTER}|{_BEFORE})",
+    rf"|(?=(?:{_FORBIDS_NEXT})(?!了|\W*$))|(?={_AFTER}|{_BEFORE})"
+    # 不想买了退款 is a remark and a request.
+    r"|(?<=不[要买]了)(?=\w\w)|(?<=不想[要买]了)(?=\w\w)",
     re.IGNORECASE,
 )
 _FORBIDDING = re.compile(

@@ -10,6 +10,7 @@ from importlib.resources import files
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.verbs import disclaims, verb_of
 from reachnet.text.phrases import END, any_phrase, name_words
+from reachnet.text.places import gives_street
 
 _VAGUE = frozenset(
     {"get", "set", "do", "make", "new", "send", "check", "change", "update", "find", "show"}
@@ -33,6 +34,8 @@ def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None
     words = name_words(text)
     said = {word.removesuffix(end) for word in words for end in ("", "s", "d", "ed", "ing")}
     said |= {word for word, pattern in _synonyms().items() if pattern.search(text)}
+    if not said & _synonyms().keys() and gives_street(text):
+        said.add("address")
     if asks_about(text):
         said &= {"status"}
     counts = Counter(word for skill in skills for word in set(name_words(skill.name)))

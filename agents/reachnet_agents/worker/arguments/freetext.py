@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from reachnet.text.phrases import END, START, any_phrase, blanked, half_width, without_filler
+from reachnet.text.places import place_in
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
 from reachnet_agents.worker.arguments.parameters import Parameter
-from reachnet_agents.worker.arguments.places import place_in
 
 _SAYING = (
     rf":(?!//|(?<=\d:)\d)|{START}(?:saying|that says|to say|that(?= \w+ \w)){END}:?|说(?!明):?"

@@ -1,4 +1,4 @@
-"""Records the refund of an order, once."""
+"""Records the refund of an order."""
 
 import json
 import os

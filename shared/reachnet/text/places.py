@@ -2,7 +2,7 @@
 
 import re
 
-from reachnet.text.phrases import END, START, without_filler
+from reachnet.text.phrases import END, START, half_width, without_filler
 
 _LEAD = re.compile(
     rf":(?!//)|[-=]?>|→|{START}(?:to|into|is(?: now)?|be|as|at|with|use|read|it['’]s){END}"
@@ -37,7 +37,8 @@ _END = re.compile(
 )
 _MOVING = re.compile(
     rf"{START}(?:address|destination|change|move|different|another|instead|\w+where else|elsewhere"
-    r"|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)|地址|[改换搬]|[寄送发][到往至去](?![了哪没])",
+    r"|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)"
+    r"|地址|[改换搬]|[寄送发][到往至去](?![了哪没吗呢])\w",
     re.IGNORECASE,
 )
 _OLD = re.compile(rf"{START}from{END}(?=.* to )|从(?=.*[改换])", re.IGNORECASE)
@@ -64,6 +65,15 @@ def place_in(text: str) -> tuple[int, int] | None:
         if named and lead is _LEAD and not _STREET.search(text):
             return named[0]
     return None
+
+
+def gives_street(text: str) -> bool:
+    """Whether it says where something should go, and does not just mention a place."""
+    plain = half_width(text)
+    span = place_in(plain)
+    return bool(
+        span and span[0] and is_street(plain[span[0] : span[1]]) and re.search(r"\d", plain)
+    )
 
 
 def speaks_of_moving(text: str) -> bool:
