@@ -73,7 +73,7 @@ class Planner:
             precedence=precedence_of(goal.standards),
         )
         plan = briefing.plan.model_dump(mode="json")
-        self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
+        await self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
         return briefing
 
     async def _brief(

@@ -12,7 +12,7 @@ from reachnet.audit.record import Record
 from reachnet.contracts.base import Contract, sha256
 from reachnet.home import Home
 from reachnet.redaction import MASK
-from reachnet.routing.candidate import Candidate
+from reachnet.routing.candidate import Candidate, Route
 from reachnet.routing.router import choose
 from reachnet.settings import Rule
 from reachnet.store.audit import read_exhibit
@@ -46,28 +46,26 @@ async def replay_routes(home: Home, records: Sequence[Record], rules: Sequence[R
         if not isinstance(request, str) or candidates is None:
             replay.notes.append(f"{record.agent}'s choice {record.call} was not recorded whole.")
             continue
-        now = await _choice(record, request, candidates, rules)
-        subject = f'{record.agent}, for "{request[:80]}"'
-        if any(mark in request for mark in (MASK, CUT, "[memory ")) and now != record.node:
-            replay.notes.append(
-                f"The request is masked in the log, which may be why {subject} differs."
-            )
-        replay.decisions.append(
-            Comparison(
-                kind="route", subject=subject, then=record.node or _NOTHING, now=now or _NOTHING
-            )
-        )
+        route = await _choice(record, request, candidates, rules)
+        then, now = record.node or _NOTHING, route.node or _NOTHING
+        subject = f'of {record.agent}, for "{request[:80]}"'
+        # A mask changes what the classifier reads, and seldom whether a rule matches.
+        is_masked = any(mark in request for mark in (MASK, CUT, "[memory "))
+        if is_masked and then != now and "rule" not in (route.by, record.extras.get("by")):
+            replay.notes.append(f"The route {subject} is not compared: the log masks its request.")
+        else:
+            replay.decisions.append(Comparison(kind="route", subject=subject, then=then, now=now))
     return replay
 
 
 async def _choice(
     record: Record, request: str, candidates: Sequence[Candidate], rules: Sequence[Rule]
-) -> str | None:
+) -> Route:
     async def recorded_pick(_: Sequence[Candidate]) -> str | None:
         return record.node
 
     was_picked = record.extras.get("by") == "model"
-    return (await choose(request, candidates, rules, recorded_pick if was_picked else None)).node
+    return await choose(request, candidates, rules, recorded_pick if was_picked else None)
 
 
 async def _candidates(home: Home, record: Record) -> list[Candidate] | None:

@@ -141,7 +141,7 @@ class Executor:
                 result = await self._run_when_permitted(runner, recording, pocket)
             except NodeError as error:
                 result = NodeResult(call=recording.call, failure=_failure(error))
-            recording.result(result)
+            await recording.result(result)
         if self._rehearsal:
             self._rehearsal.note(result, runner.definition if runner else None)
         if pocketed:

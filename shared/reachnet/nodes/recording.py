@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pydantic import JsonValue
 
 from reachnet.audit.log import AuditLog
 from reachnet.contracts.base import JsonObject
-from reachnet.errors import InputRequired, NodeError, ReachError
+from reachnet.errors import InputRequired, NodeError, ReachError, StoreError
 from reachnet.nodes.context import Call
 from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
@@ -25,6 +25,7 @@ class Recording:
         self.running = running
         self.cached = False
         self.began: float | None = None
+        self._has_ended = False
         self._audit = audit
         self._runner = runner
         self._private = bool(runner and runner.definition.private)
@@ -59,15 +60,21 @@ class Recording:
             self.end(str(error), error.code if isinstance(error, NodeError) else "failed")
             raise
         except asyncio.CancelledError:
-            self.end(None, "interrupted")
+            if not self._has_ended:
+                self.end(None, "interrupted")
             raise
 
-    def result(self, result: NodeResult) -> None:
+    async def result(self, result: NodeResult) -> None:
         failure = result.failure
-        self.end(failure.message if failure else result.value, failure.code if failure else None)
+        value, code = (failure.message, failure.code) if failure else (result.value, None)
+        written = self.end(value, code)
+        if self._is_dispatch:
+            # The goal's step is stored in another database, and a crash must not keep only that.
+            with suppress(StoreError):
+                await written
 
-    def end(self, value: JsonValue, failure: str | None = None) -> None:
-        usage = self.running.usage
+    def end(self, value: JsonValue, failure: str | None = None) -> Awaitable[None]:
+        self._has_ended, usage = True, self.running.usage
         seconds = time.perf_counter() - self.began if self.began else 0.0
         fields: JsonObject = {
             "result": self.running.disclosed if self._private else value,
@@ -76,12 +83,12 @@ class Recording:
             "tokens": usage.tokens,
             "usd": usage.usd,
         }
-        self._write("call", fields | {"cached": True} if self.cached else fields)
         self.span.failure = None if failure == "paused" else failure
         self.span.attributes["reach.tokens"] = usage.tokens
         self._audit.metrics.note_call(
             self.span.name, failure or "ok", seconds, usage.tokens, usage.usd
         )
+        return self._write("call", fields | {"cached": True} if self.cached else fields)
 
     def _write(self, event: str, fields: JsonObject, once: str | None = None) -> Awaitable[None]:
         context = self.running.context
