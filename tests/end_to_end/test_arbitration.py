@@ -10,6 +10,7 @@ from reachnet.a2a.content import Content
 from reachnet.contracts.draft import WritingRequest
 from reachnet.contracts.manuscript import CheckRequest
 from reachnet.contracts.verdict import Verdict
+from reachnet.errors import RunError
 from reachnet.runtime import Runtime
 from reachnet.settings import Settings
 from tests.support.reports import draft_of, save
@@ -131,3 +132,17 @@ async def test_a_reviewer_outside_the_home_is_shown_the_draft_and_no_evidence(st
     assert request.keys() == {"manuscript_hash", "goal", "title", "sentences"}
     assert request["sentences"] == said(named) == said(unnamed) == [FACT]
     assert (named["rulings"], named["degraded"]) == ([], False)
+
+
+async def test_the_built_in_agents_stand_in_for_named_ones_that_fail(standing, join):
+    async def fail(_):
+        raise RunError("The disk is full.")
+
+    await join("digger", "research", fail)
+    await join("printer", "publish", fail)
+
+    result = await run(standing, "research=digger", "publishing=printer")
+
+    assert [ruling["agent"] for ruling in result["rulings"]] == ["digger", "printer"]
+    assert decisions(result, "candidates") == [("work_delivered", "reassign")] * 2
+    assert said(result) == [FACT]
