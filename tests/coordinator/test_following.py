@@ -47,10 +47,10 @@ async def office(open_office, tmp_path):
 
 
 async def test_three_turn_follow_ups_pass_in_95_percent_of_wordings(office):
-    cases = cases_in(CASES)[:20]
+    cases = cases_in(CASES)
     misses = [await office.misses(case, f"user {n}") for n, case in enumerate(cases)]
-    assert len(cases) == 20
-    assert sum(map(bool, misses)) <= 1, misses
+    assert len(cases) == 40
+    assert sum(map(bool, misses)) <= 2, misses
 
 
 @pytest.mark.parametrize("paying", ["pay it", "把它付了"])
