@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from reachnet.audit.settings import AuditSettings, TelemetrySettings
+from reachnet.browser.settings import BrowserSettings
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import sha256
 from reachnet.contracts.budget import Budget
@@ -108,6 +109,7 @@ class Settings(Section):
     """What serves a goal that names no collection. If empty, all named collections do."""
     collections: dict[CollectionName, NamedCollection] = {}
     web: WebSettings = WebSettings()
+    browser: BrowserSettings = BrowserSettings()
     server: ServerSettings = ServerSettings()
     limits: Limits = Limits()
     approvals: ApprovalSettings = ApprovalSettings()
