@@ -10,6 +10,8 @@ from reachnet.runtime import Runtime
 from reachnet.settings import Settings
 from tests.support.command import TOKEN, Reach
 
+pytest_plugins = ["tests.support.postgres"]
+
 _FOREIGN_PREFIXES = ("REACH_", "OPENAI_", "ANTHROPIC_")
 
 
@@ -31,10 +33,11 @@ def pytest_runtest_makereport(item, call):
 
 
 @pytest.fixture
-def home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Home:
-    root: Path = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("REACH_HOME", str(root))
-    return Home(root)
+def home(tmp_path_factory: pytest.TempPathFactory, monkeypatch, new_home) -> Home:
+    made: Home = new_home(tmp_path_factory.mktemp("home"))
+    monkeypatch.setenv("REACH_HOME", str(made.root))
+    monkeypatch.setenv("REACH_DATABASE_URL", made.database_url or "")
+    return made
 
 
 @pytest.fixture

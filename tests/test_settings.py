@@ -46,10 +46,3 @@ def test_a_mistake_is_named_with_its_file_and_key(config, text, message):
 
     with pytest.raises(ConfigurationError, match=message):
         load_settings()
-
-
-def test_a_database_that_cannot_be_used_is_refused_not_ignored(config, monkeypatch):
-    monkeypatch.setenv("REACH_DATABASE_URL", "postgresql://127.0.0.1/reach")
-
-    with pytest.raises(ConfigurationError, match="SQLite only"):
-        load_settings()

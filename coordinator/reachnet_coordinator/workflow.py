@@ -7,20 +7,18 @@ workflow of the goal with the journal of the one before.
 import logging
 from collections.abc import Callable
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
-from sqlalchemy.exc import SQLAlchemyError
+from dbos import DBOS, SetWorkflowID
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.goal import Step
-from reachnet.errors import StoreError
 from reachnet.runtime import Runtime
-from reachnet.store.database import durable_engine
 from reachnet.telemetry.spans import TRACEPARENT, Span, trace_headers
 from reachnet_coordinator.auditing.chronicle import Chronicle, record_cancellation
 from reachnet_coordinator.auditing.reading import Reading
 from reachnet_coordinator.delegation import Steps
 from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
+from reachnet_coordinator.workflow_store import WorkflowStore
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
 _APPLICATION_VERSION = "1"
@@ -43,6 +41,7 @@ class Start(Contract):
 class Workflows:
     def __init__(self, runtime: Runtime, steps: Steps) -> None:
         self._runtime = runtime
+        self._store = WorkflowStore(runtime.home)
         self._reports: dict[str, Report] = {}
 
         @DBOS.workflow(name="goal")
@@ -64,28 +63,21 @@ class Workflows:
 
     def launch(self) -> None:
         """Call it in the running loop, which is where recovered workflows will run."""
-        engine = durable_engine(self._runtime.home.database("workflows"), busy_seconds=30)
-        DBOS(
-            config={
+        config = self._store.configured(
+            {
                 "name": "reachnet",
                 "application_version": _APPLICATION_VERSION,
-                "system_database_url": str(engine.url),
-                "system_database_engine": engine,
-                "serializer": DBOSPortableJSONSerializer(),
                 "max_executor_threads": _MAX_THREADS,
                 "enable_otlp": False,
                 "log_level": "WARNING",
             }
         )
+        DBOS(config=config)
         # DBOS would write to the terminal, and its messages belong in the process's log.
         logging.getLogger("dbos").handlers.clear()
         logging.getLogger("dbos").propagate = True
-        try:
+        with self._store.explaining():
             DBOS.launch()
-        except SQLAlchemyError as error:
-            raise StoreError(
-                f"Cannot open {engine.url.database}. Restore it or move it."
-            ) from error
 
     async def pursue(self, goal: Goal, report: Report) -> Outcome:
         """Start the goal's current workflow, or join it if it has been started before."""

@@ -44,6 +44,10 @@ class StoreError(RunError):
     """A database could not be read or written."""
 
 
+class StoreUnavailable(StoreError):
+    """The database is locked, full or out of reach, and the work can go on when that has passed."""
+
+
 class BudgetError(RunError):
     """The goal's tokens, money or time ran out."""
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,16 +11,20 @@ from reachnet.errors import ConfigurationError
 from reachnet.files import Lock, is_owned, write_atomically
 
 COORDINATOR = "coordinator"
+DATABASE_VARIABLE = "REACH_DATABASE_URL"
 
 
 @dataclass(frozen=True)
 class Home:
     root: Path
+    database_url: str | None = field(default=None, repr=False)
+    """Of the PostgreSQL database that holds the stores. Without one, they are files in `data`."""
 
     @classmethod
     def locate(cls) -> "Home":
         stated = os.environ.get("REACH_HOME")
-        return cls(Path(stated).expanduser().resolve() if stated else user_data_path("reachnet"))
+        root = Path(stated).expanduser().resolve() if stated else user_data_path("reachnet")
+        return cls(root, os.environ.get(DATABASE_VARIABLE, "").strip() or None)
 
     def folder(self, name: str) -> Path:
         folder = self.root / name

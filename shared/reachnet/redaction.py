@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from urllib.parse import unquote
 
 from pydantic import JsonValue
 
@@ -12,6 +13,7 @@ MASK = "[redacted]"
 _SECRET_NAME = re.compile(
     r"(secret|password|passwd|token|api[_-]?key|[_-]key|authorization|credentials?|cookie)$", re.I
 )
+_URL_PASSWORD = re.compile(r"://[^:/@]*:([^/]*)@|[?&]password=([^&]*)")
 # A shorter value would match ordinary words and numbers.
 SHORTEST_SECRET = 6
 
@@ -24,7 +26,9 @@ _is_secret_variable = lru_cache(maxsize=1024)(is_secret_name)
 
 
 def secrets_in(environment: Mapping[str, str]) -> list[str]:
-    return [environment[name] for name in filter(_is_secret_variable, environment)]
+    named = [environment[name] for name in filter(_is_secret_variable, environment)]
+    in_url = map("".join, _URL_PASSWORD.findall(environment.get("REACH_DATABASE_URL", "")))
+    return named + [form for each in in_url for form in dict.fromkeys([each, unquote(each)])]
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:

@@ -21,7 +21,7 @@ class Runtime:
         self.home = home
         self.settings = settings
         self.verifier = Verifier(home)
-        self.database = Database(home.database(f"agent-{name}"))
+        self.database = Database(home, f"agent-{name}")
         self.audit = AuditLog(self.database, name, home, settings.audit)
         self.pockets = Pockets(self.database)
         self.executor = Executor(name, self.audit, self.pockets, self.verifier, Rehearsal.on(home))
@@ -39,7 +39,7 @@ class Runtime:
     @cached_property
     def tokens(self) -> TokenStore:
         # Apart from the sources, so that no request waits while a folder is being stored.
-        self._tokens = Database(self.home.database("tokens"))
+        self._tokens = Database(self.home, "tokens")
         return TokenStore(self._tokens, self.home)
 
     def close(self) -> None:
@@ -51,5 +51,5 @@ class Runtime:
 
     def _shared_database(self) -> Database:
         # Several processes write to it, and one may be storing a whole folder.
-        self._shared = self._shared or Database(self.home.database("sources"), busy_seconds=20)
+        self._shared = self._shared or Database(self.home, "sources", busy_seconds=20)
         return self._shared

@@ -140,10 +140,6 @@ class Settings(Section):
 
 
 def load_settings(docs: Sequence[Location] = (), file: Path = CONFIG_FILE) -> Settings:
-    if os.environ.get("REACH_DATABASE_URL"):
-        raise ConfigurationError(
-            "REACH_DATABASE_URL is set, but this version stores its state in SQLite only. Unset it."
-        )
     stated = load_config(file, Settings) if file.exists() else Settings()
     try:
         named = stated.docs.named

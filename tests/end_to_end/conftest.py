@@ -7,9 +7,9 @@ from tests.support.command import HANDBOOK, Reach
 
 
 @pytest.fixture(scope="module")
-def _standing(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Home]:
+def _standing(tmp_path_factory: pytest.TempPathFactory, new_home) -> Iterator[Home]:
     folder = tmp_path_factory.mktemp("standing")
-    command = Reach(Home(folder / "home"), folder)
+    command = Reach(new_home(folder / "home"), folder)
     with command.up("--docs", HANDBOOK):
         yield command.home
 

@@ -16,7 +16,6 @@ from a2a.types import Part
 from a2a.utils.errors import InvalidParamsError
 
 from reachnet.a2a.tasks import state_name, waiting_of
-from reachnet.home import Home
 from tests.support.command import EXAMPLES, HANDBOOK, TOKEN, Reach, eventually
 from tests.support.model_server import ModelServer, Reply
 from tests.support.serving import bearing, saying, send, stock_client
@@ -61,9 +60,9 @@ class Desk:
 
 
 @pytest.fixture(scope="module")
-def _shared_desk(tmp_path_factory) -> Iterator[Desk]:
+def _shared_desk(tmp_path_factory, new_home) -> Iterator[Desk]:
     folder = tmp_path_factory.mktemp("desk")
-    desk = Desk(Reach(Home(folder / "home"), folder))
+    desk = Desk(Reach(new_home(folder / "home"), folder))
     with desk.reach.up("--docs", HANDBOOK), desk.worker():
         yield desk
 

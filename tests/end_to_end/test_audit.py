@@ -11,7 +11,6 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from reachnet.audit.reading import read_goal
 from reachnet.contracts.standards import Amendments
-from reachnet.home import Home
 from reachnet.settings import Settings
 from reachnet_coordinator.auditing.replay import replay
 from tests.support.command import TOKEN, Reach, eventually
@@ -74,9 +73,9 @@ def work(reach: Reach, collector: Endpoint) -> Day:
 
 
 @pytest.fixture(scope="module")
-def day(tmp_path_factory) -> Day:
+def day(tmp_path_factory, new_home) -> Day:
     folder = tmp_path_factory.mktemp("audited")
-    reach, worker = Reach(Home(folder / "home"), folder), copy_example(folder)
+    reach, worker = Reach(new_home(folder / "home"), folder), copy_example(folder)
     (folder / "docs").mkdir()
     for year, yuan in ((2025, 150), (2026, 180)):
         text = f"# Expenses\n\nDate: {year}-03-01\n\nThe meal allowance is {yuan} yuan a day.\n"

@@ -11,7 +11,6 @@ import pytest
 
 import reachnet
 from reachnet.errors import UsageError
-from reachnet.home import Home
 from reachnet.listening import listen, url_of
 from tests.support.calls import make_call, rpc, sendings
 from tests.support.command import HANDBOOK, TOKEN, Reach, eventually
@@ -67,13 +66,13 @@ class Network:
 
 
 @pytest.fixture(scope="module")
-def network(tmp_path_factory) -> Iterator[Network]:
+def network(tmp_path_factory, new_home) -> Iterator[Network]:
     folder = tmp_path_factory.mktemp("callers")
     (folder / "pay.md").write_text("The director's bonus is 9,000 euros.")
     (folder / "reach.toml").write_text(
         '[collections.hr]\npaths = ["pay.md"]\n[push]\nallowed_hosts = ["127.0.0.1"]'
     )
-    reach = Reach(Home(folder / "home"), folder)
+    reach = Reach(new_home(folder / "home"), folder)
     worker = reach.running("serve", copy_example(folder))
     with reach.up("--docs", HANDBOOK), worker, listen(0, "hook") as hook:
         yield Network(reach, url_of(hook))

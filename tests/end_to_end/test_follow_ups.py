@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import pytest
 
-from reachnet.home import Home
 from tests.support.command import HANDBOOK, Reach
 from tests.support.follow_ups import ORDER
 from tests.support.skill_folders import needs_sandbox
@@ -15,9 +14,9 @@ pytestmark = needs_sandbox
 
 
 @pytest.fixture(scope="module")
-def desk(tmp_path_factory) -> Iterator[Reach]:
+def desk(tmp_path_factory, new_home) -> Iterator[Reach]:
     folder = tmp_path_factory.mktemp("follow-ups")
-    reach = Reach(Home(folder / "home"), folder)
+    reach = Reach(new_home(folder / "home"), folder)
     with reach.up("--docs", HANDBOOK), reach.running("serve", copy_example(folder)):
         yield reach
 

@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack
 import pytest
 from a2a.types import Part
 
-from reachnet.home import Home
 from tests.support.command import Reach
 from tests.support.reports import save
 from tests.support.stock_agent import stock_agent
@@ -26,10 +25,10 @@ target = "poet"
 
 
 @pytest.fixture(scope="module")
-def network(tmp_path_factory):
+def network(tmp_path_factory, new_home):
     folder = tmp_path_factory.mktemp("third-parties")
     documents = {"shop/policy.md": f"{FACT}\n", "private/policy.md": "Refunds take 3 days.\n"}
-    command = Reach(Home(folder / "home"), save(folder, {"reach.toml": SETTINGS, **documents}))
+    command = Reach(new_home(folder / "home"), save(folder, {"reach.toml": SETTINGS, **documents}))
     with command.up():
         yield command
 

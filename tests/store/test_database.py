@@ -5,30 +5,35 @@ from contextlib import closing
 import pytest
 
 from reachnet.errors import ConfigurationError, StoreError
-from reachnet.store.database import FORMAT_VERSION, Database
+from reachnet.store.database import Database
+from reachnet.store.sources import ContentRow
+from reachnet.store.sqlite import FORMAT_VERSION
+from reachnet.store.tables import table_of
 
 
-async def test_one_bad_write_does_not_undo_those_committed_with_it(tmp_path):
-    with closing(Database(tmp_path / "a.db")) as database:
+async def test_one_bad_write_does_not_undo_those_committed_with_it(home):
+    with closing(Database(home, "a")) as database:
 
         def run(statement):
             return database.run(lambda db: db.exec_driver_sql(statement).rowcount)
 
-        await run("CREATE TABLE numbers (n PRIMARY KEY)")
+        await run("CREATE TABLE numbers (n INTEGER PRIMARY KEY)")
         writes = [run(f"INSERT INTO numbers VALUES ({n})") for n in (1, 2, 2, 3)]
         outcomes = await asyncio.gather(*writes, return_exceptions=True)
 
         assert [isinstance(outcome, StoreError) for outcome in outcomes] == [0, 0, 1, 0]
-        with closing(sqlite3.connect(tmp_path / "a.db")) as reader:
-            assert reader.execute("SELECT n FROM numbers").fetchall() == [(1,), (2,), (3,)]
+        with closing(Database(home, "a")) as reader:
+            kept = await reader.run(lambda db: db.exec_driver_sql("SELECT n FROM numbers").all())
+            assert kept == [(1,), (2,), (3,)]
 
 
-def test_a_file_of_a_newer_format_is_refused(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "a.db")) as newer:
+@pytest.mark.sqlite
+def test_a_file_of_a_newer_format_is_refused(home):
+    with closing(sqlite3.connect(home.database("a"))) as newer:
         newer.execute(f"PRAGMA user_version={FORMAT_VERSION + 1}")
 
     with pytest.raises(ConfigurationError, match="newer release"):
-        Database(tmp_path / "a.db")
+        Database(home, "a")
 
 
 async def test_a_source_is_found_only_under_its_own_name_and_while_it_is_intact(runtime):
@@ -38,6 +43,6 @@ async def test_a_source_is_found_only_under_its_own_name_and_while_it_is_intact(
     assert await runtime.sources.get("hr", "leave.md", stored) == b"25 days"
     assert await runtime.sources.get("hr", "law.md", stored) is None
     assert await runtime.sources.get("sales", "leave.md", stored) is None
-    with closing(sqlite3.connect(runtime.home.database("sources"))) as other, other:
-        other.execute("UPDATE content SET content = ?", [b"52 days"])
+    with closing(Database(runtime.home, "sources")) as other:
+        await other.run(lambda db: db.execute(table_of(ContentRow).update(), {"content": b"52"}))
     assert await runtime.sources.get("hr", "leave.md", stored) is None

@@ -45,6 +45,7 @@ class Reach:
         self.home = home
         self.folder = folder
         self.environment = os.environ | {"REACH_HOME": str(home.root), "REACH_TOKEN": TOKEN}
+        self.environment["REACH_DATABASE_URL"] = home.database_url or ""
 
     def __call__(self, *arguments: object) -> Finished:
         return self.finish(self.start(*arguments))

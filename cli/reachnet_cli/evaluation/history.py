@@ -59,7 +59,7 @@ async def sources_of(connection: Connection, goals: Sequence[PastGoal]) -> list[
     catalog = await connection.operate("GET", "/collections", Catalog)
     if not (ids or catalog.defaults):
         return []
-    with closing(Database(connection.home.database("sources"), busy_seconds=20)) as database:
+    with closing(Database(connection.home, "sources", busy_seconds=20)) as database:
         store = Collections(database, catalog)
         found = [await store.resolve(each) for each in store.expand(ids or [DEFAULT_COLLECTION])]
     places: list[Location] = []

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, select, update
-from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.asking import ApprovalRequest, Decision
 from reachnet.contracts.operating import Approval
 from reachnet.identity.caller import OPERATOR
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import insert_new, table_of
 
 
 class ApprovalRow(SQLModel, table=True):
@@ -68,8 +68,8 @@ class ApprovalStore:
         askers = [{"approval": request.id, "user": user} for request in requests]
 
         def write(connection: Connection) -> None:
-            connection.execute(insert(_APPROVALS).on_conflict_do_nothing(), rows)
-            connection.execute(insert(_ASKERS).on_conflict_do_nothing(), askers)
+            connection.execute(insert_new(_APPROVALS), rows)
+            connection.execute(insert_new(_ASKERS), askers)
 
         if rows:
             await self._database.run(write)

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from dbos import DBOSClient, DBOSPortableJSONSerializer
-from sqlalchemy.exc import SQLAlchemyError
+from dbos import DBOSClient
 
-from reachnet.errors import StoreError
 from reachnet.home import Home
-from reachnet.store.database import durable_engine
+from reachnet.store.place import stores_on
 from reachnet_coordinator.journal import Delivery, Journal
 from reachnet_coordinator.workflow import Start
+from reachnet_coordinator.workflow_store import WORKFLOWS, WorkflowStore
 
 
 @dataclass(frozen=True)
@@ -22,25 +21,10 @@ class Past:
 
 def read_past(home: Home, goal: str) -> Past | None:
     """None for a task that an agent was given directly. It blocks, and starts no workflow."""
-    path = home.database("workflows")
-    if not path.exists():
+    if WORKFLOWS not in stores_on(home):
         return None
-    engine = durable_engine(path, busy_seconds=30)
-    try:
-        client = DBOSClient(
-            system_database_url=str(engine.url),
-            system_database_engine=engine,
-            serializer=DBOSPortableJSONSerializer(),
-            retry_connection_errors=False,
-        )
-        try:
-            return _read(client, goal)
-        finally:
-            client.destroy()
-    except SQLAlchemyError as error:
-        raise StoreError(f"Cannot read {path}. Restore it.") from error
-    finally:
-        engine.dispose()
+    with WorkflowStore(home).client() as client:
+        return _read(client, goal)
 
 
 def _read(client: DBOSClient, goal: str) -> Past | None:

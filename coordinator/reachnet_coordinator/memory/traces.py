@@ -16,6 +16,7 @@ from reachnet.errors import ReachError
 from reachnet.memory.scrubbing import scrub
 from reachnet.runtime import Runtime
 from reachnet.store.database import table_of
+from reachnet_coordinator.workflow_store import WORKFLOWS
 
 _SWEEP_SECONDS = 60
 _log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ class Traces:
         runtime.database.create([_USES])
         self._database = runtime.database
         self._tasks = TaskStore(runtime.database)
-        self._workflows = runtime.home.database("workflows")
+        self._home = runtime.home
 
     async def note(self, user: str, goal: str, memories: Sequence[str]) -> None:
         def write(db: Connection) -> None:
@@ -81,7 +82,7 @@ class Traces:
                 await _delete_workflows(goal)
                 ended.append(goal)
         if ended:
-            await asyncio.to_thread(scrub, self._workflows)
+            await asyncio.to_thread(scrub, self._home, WORKFLOWS)
             done = delete(_USES).where(_USES.c.goal == bindparam("ended"))
             await self._database.run(lambda db: db.execute(done, [{"ended": g} for g in ended]))
 

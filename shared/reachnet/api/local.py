@@ -51,7 +51,7 @@ class LocalNodes:
             raise ConfigurationError(f"{repeated[0]!r} names more than one node. Rename one.")
         self._approve = approve
         self._home, self._budget = home, settings.limits.budget
-        self._database = Database(home.database(LOCAL_NODES), busy_seconds=20)
+        self._database = Database(home, LOCAL_NODES, busy_seconds=20)
         audit = AuditLog(self._database, LOCAL_NODES, home, settings.audit)
         pockets = Pockets(self._database)
         self._executor = Executor(LOCAL_NODES, audit, pockets, Verifier(home), Rehearsal.on(home))

@@ -61,7 +61,9 @@ class AuditLog:
         self.metrics = Metrics()
         self._database = database
         self._agent = agent
-        self._stream = Stream(home, agent, settings.file_bytes) if settings.files else None
+        # Replicas have no disk in common, so each one's files would hold scraps of the chain.
+        has_files = settings.files and not database.shared
+        self._stream = Stream(home, agent, settings.file_bytes) if has_files else None
         self._open: _Batch | None = None
         self._sealing = threading.Lock()
         self._head: chain.Head | None = None

@@ -31,13 +31,13 @@ async def prune(
     Raises `RunError` at a chain that does not verify, since pruning would destroy the evidence.
     """
     counts = {}
-    for path in audited_databases(home):
-        async with opened(path) as database:
+    for store in audited_databases(home):
+        async with opened(home, store) as database:
             for agent in await database.run(chain.chains_in):
                 if problems := (await verify_chain(home, database, agent)).problems:
                     raise RunError(f"{problems[0]} Pruning stopped. Run `reach audit verify`.")
                 counts[agent] = await _prune_chain(home, database, agent, before, user)
-                if settings.files:
+                if settings.files and not database.shared:
                     await database.run(Stream(home, agent, settings.file_bytes).catch_up)
     return counts
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -15,6 +14,7 @@ from reachnet.home import Home
 from reachnet.identity.caller import Caller
 from reachnet.store import audit as chain
 from reachnet.store.database import Database
+from reachnet.store.place import stores_on
 
 LOCAL_NODES = "local-nodes"
 """The chain and the database of calls that are made outside any agent."""
@@ -26,14 +26,13 @@ class UnknownGoal(UsageError):
     pass
 
 
-def audited_databases(home: Home) -> list[Path]:
-    data = home.root / "data"
-    return sorted([*data.glob("agent-*.db"), *data.glob(f"{LOCAL_NODES}.db")])
+def audited_databases(home: Home) -> list[str]:
+    return [name for name in stores_on(home) if name.startswith("agent-") or name == LOCAL_NODES]
 
 
 @asynccontextmanager
-async def opened(path: Path) -> AsyncIterator[Database]:
-    database = await asyncio.to_thread(Database, path, chain.TABLES, busy_seconds=20)
+async def opened(home: Home, store: str) -> AsyncIterator[Database]:
+    database = await asyncio.to_thread(Database, home, store, chain.TABLES, busy_seconds=20)
     try:
         yield database
     finally:
@@ -42,8 +41,8 @@ async def opened(path: Path) -> AsyncIterator[Database]:
 
 async def from_each(home: Home, read: Callable[[Connection], T]) -> list[T]:
     found = []
-    for path in audited_databases(home):
-        async with opened(path) as database:
+    for store in audited_databases(home):
+        async with opened(home, store) as database:
             found.append(await database.run(read))
     return found
 

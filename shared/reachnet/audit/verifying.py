@@ -27,13 +27,13 @@ async def verify(home: Home) -> list[ChainReport]:
     reports: list[ChainReport] = []
     # Listed first, so that an agent that starts meanwhile is not taken for one without a table.
     streamed = {path.parent.name for path in (home.root / FOLDER).glob("*/*.jsonl")}
-    for path in audited_databases(home):
+    for store in audited_databases(home):
         try:
-            async with opened(path) as database:
+            async with opened(home, store) as database:
                 for agent in await database.run(chain.chains_in):
                     reports.append(await verify_chain(home, database, agent))
         except StoreError as error:
-            reports.append(_unreadable(path.stem.removeprefix("agent-"), str(error)))
+            reports.append(_unreadable(store.removeprefix("agent-"), str(error)))
     for agent in sorted(streamed - {report.agent for report in reports}):
         reports.append(_unreadable(agent, f"{FOLDER}/{agent} has records, and no table has any."))
     return reports

@@ -10,6 +10,8 @@ from reachnet.contracts.base import Contract
 def _checked_variable(name: str) -> str:
     if name.startswith("REACH_TOKEN"):
         raise ValueError("the operator's own token never goes to another party")
+    if name == "REACH_DATABASE_URL":
+        raise ValueError("the database's address never goes to another party")
     # Capitals only, so that a secret given by mistake is hardly ever taken for a name and stored.
     if not (name.isascii() and name.isidentifier() and name.isupper()):
         raise ValueError("give the name of an environment variable, in capitals, not its value")

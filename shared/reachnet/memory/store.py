@@ -26,6 +26,7 @@ from reachnet.memory.scrubbing import BUSY_SECONDS, scrub
 from reachnet.store.database import Database, table_of
 from reachnet.text.terms import terms_of
 
+_STORE = "memory"
 _IDS_A_QUERY = 5_000
 
 
@@ -78,9 +79,9 @@ class Changes:
 
 class MemoryStore:
     def __init__(self, home: Home) -> None:
-        # A file of its own, so that forgetting can rewrite all of it while tasks go on.
-        self._path = home.database("memory")
-        self._database = Database(self._path, [_ROWS, _VERSIONS], BUSY_SECONDS)
+        # A store of its own, so that forgetting can rewrite all of it while tasks go on.
+        self._home = home
+        self._database = Database(home, _STORE, [_ROWS, _VERSIONS], BUSY_SECONDS)
 
     def close(self) -> None:
         self._database.close()
@@ -133,7 +134,7 @@ class MemoryStore:
     async def forget(self, user: str, ids: Sequence[str]) -> None:
         """Delete the rows, which hold their terms and vectors too, and all trace of them."""
         await self._database.run(lambda db: _advance(db, user, bool(_delete(db, user, ids))))
-        await asyncio.to_thread(scrub, self._path)
+        await asyncio.to_thread(scrub, self._home, _STORE)
 
     async def changes(self, user: str, since: Changes) -> Changes:
         """The rows that an index lacks. After a deletion, that is all of them."""

@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, literal_column, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Row, bindparam, func, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.nodes.result import NodeResult
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of, upsert
 
 
 class PocketRow(SQLModel, table=True):
@@ -18,6 +18,8 @@ class PocketRow(SQLModel, table=True):
     call: str = Field(primary_key=True)
     attempts: int
     result: str | None
+    position: int = Field(sa_column_kwargs={"server_default": "0"})
+    """Rises with each call of the task."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,10 @@ _POCKETS = table_of(PocketRow)
 _OPEN = select(_POCKETS.c.attempts, _POCKETS.c.result).where(
     _POCKETS.c.task == bindparam("task"), _POCKETS.c.call == bindparam("call")
 )
-_INSERT = insert(_POCKETS)
-_KEEP = _INSERT.on_conflict_do_update(
-    index_elements=["task", "call"],
-    set_={"attempts": _INSERT.excluded.attempts, "result": _INSERT.excluded.result},
+_NEXT = select(func.coalesce(func.max(_POCKETS.c.position), 0) + 1).where(
+    _POCKETS.c.task == bindparam("of_task")
 )
+_KEEP = upsert(_POCKETS, "attempts", "result").values(position=_NEXT.scalar_subquery())
 
 
 class Pockets:
@@ -50,14 +51,14 @@ class Pockets:
 
     async def of_task(self, task: str) -> dict[str, Pocket]:
         """By call id, in the order in which the calls were first pocketed."""
-        query = select(_POCKETS).where(_POCKETS.c.task == task).order_by(literal_column("rowid"))
+        query = select(_POCKETS).where(_POCKETS.c.task == task).order_by(_POCKETS.c.position)
         rows = await self._database.run(lambda db: db.execute(query).all())
         return {row.call: _pocket(row) for row in rows}
 
     def keep(self, task: str, call: str, pocket: Pocket) -> asyncio.Future[int]:
         result = pocket.result.model_dump_json() if pocket.result else None
         row = {"task": task, "call": call, "attempts": pocket.attempts, "result": result}
-        return self._database.run(lambda db: db.execute(_KEEP, row).rowcount)
+        return self._database.run(lambda db: db.execute(_KEEP, row | {"of_task": task}).rowcount)
 
 
 def _pocket(row: Row[*tuple[Any, ...]]) -> Pocket:

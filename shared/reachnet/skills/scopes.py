@@ -14,8 +14,8 @@ def _checked_host(host: str) -> str:
 
 
 def _checked_secret(name: str) -> str:
-    if name == "REACH_TOKEN":
-        raise ValueError("REACH_TOKEN is the operator's own and no skill may hold it")
+    if name in ("REACH_TOKEN", "REACH_DATABASE_URL"):
+        raise ValueError(f"{name} is the operator's own and no skill may hold it")
     if not (name.isascii() and name.isidentifier()):
         raise ValueError("give the name of an environment variable, not its value")
     return name

@@ -85,7 +85,7 @@ async def run_once(
     definition = runner.definition
     context = CallContext(uuid4().hex, Caller(), Meter(Limits().budget))
     call = PlannedCall(id="trial", node=definition.id, arguments=arguments)
-    async with opened(home.database(LOCAL_NODES)) as database:
+    async with opened(home, LOCAL_NODES) as database:
         audit = AuditLog(database, LOCAL_NODES, home, settings.audit)
         audit.cleaner.conceal(runner.secrets)
         recording = Recording(audit, call, Call(call.id, context), runner)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from sqlalchemy import select
-from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.collection import DEFAULT_COLLECTION, Collection
 from reachnet.errors import UsageError
 from reachnet.sources.choosing import Catalog, suggestion
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import insert_new, table_of
 
 
 class CollectionRow(SQLModel, table=True):
@@ -33,7 +33,7 @@ class Collections:
             if collection.name and collection == configured:
                 return collection_id
         row = {"id": collection.id, "definition": collection.model_dump_json()}
-        statement = insert(_COLLECTIONS).values(row).on_conflict_do_nothing()
+        statement = insert_new(_COLLECTIONS).values(row)
         await self._database.run(lambda db: db.execute(statement).rowcount)
         return collection.id
 

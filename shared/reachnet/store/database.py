@@ -1,24 +1,23 @@
-"""One database, written by one thread that commits concurrent work together."""
+"""One store, used by one thread that commits concurrent work together."""
 
 import asyncio
 import logging
 import queue
-import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Table, create_engine, event
-from sqlalchemy.exc import OperationalError, SQLAlchemyError
-from sqlmodel import SQLModel
+from sqlalchemy import Connection, Table
+from sqlalchemy.exc import SQLAlchemyError
 
-from reachnet.errors import ConfigurationError, StoreError
-from reachnet.files import locked_folder
-
-FORMAT_VERSION = 1
+from reachnet.errors import ReachError, StoreUnavailable
+from reachnet.home import Home
+from reachnet.store.place import place_of, store_error
+from reachnet.store.schema import Versions
+from reachnet.store.tables import table_of as table_of
+from reachnet.store.writer import InDoubt, Patience, Work, Writer
 
 _MAX_BATCH = 256
 _log = logging.getLogger(__name__)
@@ -26,61 +25,52 @@ _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def table_of(model: type[SQLModel]) -> Table:
-    """The table under a model. Statements on it skip the ORM, which is slow on hot paths."""
-    return SQLModel.metadata.tables[str(model.__tablename__)]
-
-
-def durable_engine(path: Path, busy_seconds: float) -> Engine:
-    engine = create_engine(f"sqlite:///{path}", connect_args={"timeout": busy_seconds})
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.isolation_level = "IMMEDIATE"
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
 @dataclass
 class _Job:
-    work: Callable[[Connection], Any]
+    work: Work
     done: asyncio.Future[Any]
 
 
+@dataclass
+class _Failure:
+    error: ReachError
+
+
 class Database:
-    def __init__(self, path: Path, tables: Sequence[Table] = (), busy_seconds: float = 2) -> None:
-        self._path = path
-        self._engine = durable_engine(path, busy_seconds)
-        self.create(tables)
+    def __init__(
+        self, home: Home, name: str, tables: Sequence[Table] = (), busy_seconds: float = 2
+    ) -> None:
+        """`busy_seconds` is how long a write waits for another program's, on SQLite."""
+        self.place = place_of(home, name, busy_seconds)
+        self.shared = bool(home.database_url)
+        """Whether replicas on other machines may use it too."""
+        self._engine = self.place.engine()
+        self._versions = Versions(self.place, self._engine)
+        self.create([*self.place.own_tables, *tables])
+        self._writer = Writer(self.place, self._engine)
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._last_work: list[Callable[[Connection], object]] = []
-        self._writer = threading.Thread(target=self._write, name=path.name, daemon=True)
-        self._writer.start()
+        self._last_work: list[Work] = []
+        self._thread = threading.Thread(target=self._write, name=name, daemon=True)
+        self._thread.start()
 
     def create(self, tables: Sequence[Table]) -> None:
-        """Create the tables that are missing, unless the file is of a newer format."""
+        """Create or migrate these tables, unless a newer release has written to the store."""
         try:
-            # Processes that start together would otherwise race to set up a shared file.
-            with locked_folder(self._path.parent), self._engine.begin() as connection:
-                version = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
-                if version > FORMAT_VERSION:
-                    raise ConfigurationError(
-                        f"{self._path} was written by a newer release. Upgrade to open it."
-                    )
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                SQLModel.metadata.create_all(connection, tables)
-                if version < FORMAT_VERSION:
-                    connection.exec_driver_sql(f"PRAGMA user_version={FORMAT_VERSION}")
+            Patience(self.place).run(lambda: self._versions.require(tables))
         except SQLAlchemyError as error:
             self._engine.dispose()
-            raise self._store_error(error) from error
+            if not self.place.explain(error):
+                _log.exception("The store %s could not be opened", self.place.label)
+            raise store_error(self.place, error) from error
+        except ReachError:
+            self._engine.dispose()
+            raise
 
     def run(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
         """Run `work` in a transaction, in submission order. The future resolves after commit.
 
-        `work` may run twice, when its batch is rolled back, so it must touch only the database.
+        No other process or replica writes between its reads and its writes. It may run more than
+        once, and is committed only once, so it must touch only the database.
         """
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._jobs.put(_Job(work, done))
@@ -92,14 +82,10 @@ class Database:
 
     def close(self) -> None:
         self._jobs.put(None)
-        self._writer.join()
+        self._thread.join()
         while self._last_work:
-            try:
-                with self._engine.begin() as connection:
-                    self._last_work.pop()(connection)
-            except SQLAlchemyError:
-                _log.exception("The last transaction on %s failed", self._path.name)
-                break
+            self._outcomes([self._last_work.pop()])
+        self._writer.close()
         self._engine.dispose()
 
     def _write(self) -> None:
@@ -108,46 +94,36 @@ class Database:
             while len(batch) < _MAX_BATCH and not self._jobs.empty():
                 batch.append(self._jobs.get())
             if jobs := [job for job in batch if job]:
-                self._commit(jobs)
+                outcomes = self._outcomes([job.work for job in jobs])
+                with suppress(RuntimeError):  # The loop has closed, so nobody waits.
+                    jobs[0].done.get_loop().call_soon_threadsafe(_settle, jobs, outcomes)
             if len(jobs) < len(batch):
                 return
 
-    def _commit(self, jobs: list[_Job]) -> None:
+    def _outcomes(self, batch: list[Work]) -> list[Any]:
         try:
-            with self._engine.begin() as connection:
-                outcomes = [job.work(connection) for job in jobs]
+            return self._writer.commit(batch)
+        except InDoubt as error:
+            _log.error("%s %s", error, error.__cause__)
+            return [_Failure(StoreUnavailable(str(error))) for _ in batch]
         except Exception as error:  # noqa: BLE001 (the writer outlives any one job)
-            if len(jobs) > 1 and not isinstance(error, OperationalError):
+            if explained := self.place.explain(error):
+                _log.error("%s %s", explained, getattr(error, "orig", error))
+            elif len(batch) > 1:
                 # One job is at fault, not the database, and must not take the others with it.
-                for job in jobs:
-                    self._commit([job])
-                return
-            _log.exception("A transaction on %s failed", self._path.name)
-            outcomes = [self._store_error(error) for _ in jobs]
-        with suppress(RuntimeError):  # The loop has closed, so nobody waits.
-            jobs[0].done.get_loop().call_soon_threadsafe(_settle, jobs, outcomes)
-
-    def _store_error(self, error: Exception) -> StoreError:
-        code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0) & 0xFF
-        cause = _CAUSES.get(code, "could not be used. See the log")
-        return StoreError(f"The store {self._path.name} {cause}, then try again.")
-
-
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program",
-    sqlite3.SQLITE_FULL: "is on a full disk. Free some space",
-    sqlite3.SQLITE_READONLY: "is read-only. Correct its permissions",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions",
-    sqlite3.SQLITE_CORRUPT: "is damaged. Restore it or move it away",
-    sqlite3.SQLITE_NOTADB: "is not a database. Restore it or move it away",
-}
+                return [self._outcomes([work])[0] for work in batch]
+            elif isinstance(error, ReachError):
+                return [_Failure(error)]
+            else:
+                _log.exception("A transaction on %s failed", self.place.label)
+            return [_Failure(store_error(self.place, error)) for _ in batch]
 
 
 def _settle(jobs: list[_Job], outcomes: list[Any]) -> None:
     for job, outcome in zip(jobs, outcomes, strict=True):
         if job.done.cancelled():
             continue
-        if isinstance(outcome, StoreError):
-            job.done.set_exception(outcome)
+        if isinstance(outcome, _Failure):
+            job.done.set_exception(outcome.error)
         else:
             job.done.set_result(outcome)

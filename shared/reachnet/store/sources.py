@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.base import sha256
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import insert_new, table_of
 
 
 class ContentRow(SQLModel, table=True):
@@ -27,8 +27,8 @@ class SourceRow(SQLModel, table=True):
 
 _CONTENT = table_of(ContentRow)
 _SOURCES = table_of(SourceRow)
-_PUT_CONTENT = insert(_CONTENT).on_conflict_do_nothing()
-_PUT_SOURCES = insert(_SOURCES).on_conflict_do_nothing()
+_PUT_CONTENT = insert_new(_CONTENT)
+_PUT_SOURCES = insert_new(_SOURCES)
 
 
 class SourceStore:
