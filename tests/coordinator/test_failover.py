@@ -16,6 +16,7 @@ from reachnet.identity.caller import Caller
 from reachnet.identity.signing import Signer
 from reachnet.routing.router import Router
 from reachnet_coordinator.delegation import Delegation
+from reachnet_coordinator.following import FollowUps
 from reachnet_coordinator.journal import Goal
 from reachnet_coordinator.ledger import Ledger
 from reachnet_coordinator.memory.tailoring import Tailor
@@ -49,7 +50,8 @@ class Bench(Office):
         """Each run is the goal's next workflow."""
         ledger, self.rulings = Ledger(self.goal.budget, self._journal, lambda _: None), []
         self._journal = ledger.journal
-        steps = DurableSteps(Mock(tailor=Tailor(Mock())), self.dispatcher)
+        follow_ups = FollowUps(self.runtime, Mock(), self.registry)
+        steps = DurableSteps(Mock(tailor=Tailor(Mock()), follow_ups=follow_ups), self.dispatcher)
         delegation = Delegation(self.goal, steps, ledger, self.rulings)
         [delivery] = await delegation.run([delegation.errand(subtask, Content("A poem"))])
         return delivery.content.text

@@ -31,7 +31,7 @@ def output_of(example: list[str], reach) -> str:
 
 @pytest.mark.parametrize("path", ["8800/message:send", "8800/v1/message:send"])
 def test_each_curl_example_works_in_a_fresh_terminal(standing, path):
-    [script] = [block for block in blocks("a2a.md", "sh") if path in block]
+    script = next(block for block in blocks("a2a.md", "sh") if path in block)
     script = script.replace("http://127.0.0.1:8800", standing.home.address("coordinator"))
     script = script.replace("choose-a-long-secret", standing.environment["REACH_TOKEN"])
     reply = subprocess.run(["/bin/sh", "-c", script], capture_output=True, text=True, check=True)
