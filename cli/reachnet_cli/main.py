@@ -12,6 +12,7 @@ from reachnet_cli.commands import (
     approvals,
     audit,
     call,
+    channels,
     goals,
     init,
     mcp,
@@ -51,6 +52,7 @@ for command in (
 app.add_typer(agents.app, name="agents")
 app.add_typer(goals.app, name="goals")
 app.add_typer(approvals.app, name="approvals")
+app.add_typer(channels.app, name="channels")
 app.add_typer(memory.app, name="memory")
 app.add_typer(audit.app, name="audit")
 app.add_typer(skills.app, name="skills")

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,8 +12,7 @@ from reachnet.files import locked_folder, write_atomically
 from reachnet.home import Home
 from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES
 from reachnet.stamp import subject_if_sealed
-
-_SLUG_CHARACTERS = 48
+from reachnet.text.slugs import slug_of
 
 
 def write_outputs(files: Sequence[File], out: Path, subject: str) -> list[Path]:
@@ -76,21 +74,17 @@ def _write(files: tuple[str, dict[str, bytes]], out: Path, subject: str) -> list
 def _harmless(stated: str) -> tuple[str, str]:
     name = Path(stated.replace("\\", "/"))
     if name.name.endswith(MANIFEST_SUFFIX):
-        return _slug(name.name.removesuffix(MANIFEST_SUFFIX)) or "report", MANIFEST_SUFFIX
-    suffix = _slug(name.suffix)[:8]
-    return _slug(name.stem) or "report", f".{suffix}" if suffix else ""
+        return slug_of(name.name.removesuffix(MANIFEST_SUFFIX)) or "report", MANIFEST_SUFFIX
+    suffix = slug_of(name.suffix)[:8]
+    return slug_of(name.stem) or "report", f".{suffix}" if suffix else ""
 
 
 def _stems(stem: str, subject: str) -> Iterator[str]:
     """The agent's name for the file, then ever more particular ones."""
     yield stem
-    yield (particular := "-".join(filter(None, (stem[:24], _slug(subject)))))
+    yield (particular := "-".join(filter(None, (stem[:24], slug_of(subject)))))
     for number in itertools.count(2):
         yield f"{particular}-{number}"
-
-
-def _slug(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:_SLUG_CHARACTERS].rstrip("-")
 
 
 def _may_take(path: Path, content: bytes) -> bool:

@@ -10,6 +10,7 @@ from reachnet.api.events import Event, goal_result
 from reachnet.contracts.goal import GoalResult
 from reachnet.home import Home
 from reachnet.stamp import without_stamp
+from reachnet.text.phrasebook import spoken_language
 from reachnet_cli.attending import tell_what_waits
 from reachnet_cli.outputs import recall_outputs, remember_outputs, write_outputs
 from reachnet_cli.terminal import show, show_json, tell
@@ -50,6 +51,9 @@ def present(result: GoalResult, as_json: bool) -> None:
         tell(result.reason or f"The goal is {result.state}.")
     for path in result.outputs:
         tell(f"Published {path}" + (" (degraded)" if result.degraded else ""))
+    for receipt in result.deliveries:
+        if (told := receipt.told(spoken_language(result.goal))) not in result.reason:
+            tell(told)
 
 
 def _tell_remarks(result: GoalResult) -> None:

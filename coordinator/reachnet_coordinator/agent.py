@@ -87,7 +87,7 @@ class Coordinator(Agent):
         outcome = await self._workflows.pursue(goal, report)
         result = turn.dress(outcome.result)
         if result.waiting:
-            assignment.progress(Content.of(result))
+            assignment.progress(Content.of(result, files=outcome.files))
             raise InputRequired(result.waiting)
         await self._memories.keep_scene(result, goal.conversation, assignment.context)
         text = result.report.markdown if result.report else result.reason

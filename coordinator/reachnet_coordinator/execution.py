@@ -16,6 +16,7 @@ from reachnet.errors import InputRequired, ReachError, RunError, UsageError
 from reachnet.home import COORDINATOR
 from reachnet.standards.screening import conceal
 from reachnet_coordinator.delegation import Delegation, Steps, read
+from reachnet_coordinator.delivering import deliver, receipts_in
 from reachnet_coordinator.drafting import Drafting
 from reachnet_coordinator.findings import merge
 from reachnet_coordinator.journal import Briefing, Goal, Journal, Outcome
@@ -60,12 +61,13 @@ class Execution:
         try:
             briefing = await self._plan()
             await self._research_and_act(briefing)
-            if not briefing.plan.of_kind("research"):
-                return self._outcome("completed")
-            if not self._findings.evidence:
-                language = briefing.intent.constraints.language
-                return self._outcome("no_evidence", _NO_EVIDENCE[language])
-            await self._publish(briefing, await self._write(briefing))
+            if briefing.plan.of_kind("research"):
+                if not self._findings.evidence:
+                    language = briefing.intent.constraints.language
+                    return self._outcome("no_evidence", _NO_EVIDENCE[language])
+                await self._publish(briefing, await self._write(briefing))
+            report = self._report or self._summary_of_actions()
+            await deliver(briefing.plan, report, self._files, self._delegation)
             return self._outcome("completed")
         except InputRequired as pause:
             return self._outcome("input_required", pause.waiting.prompt, waiting=pause.waiting)
@@ -157,7 +159,7 @@ class Execution:
         waiting: Waiting | None = None,
         refused: bool = False,
     ) -> Outcome:
-        steps = self._ledger.steps
+        steps, plan = self._ledger.steps, self._briefing.plan if self._briefing else None
         spent = spent_on(steps)
         if state == "failed" and spent.tokens:
             reason += f" Spent: {spent.tokens:,} tokens, ${spent.usd:.4f}."
@@ -168,6 +170,7 @@ class Execution:
             reason=reason,
             degraded=any(ruling.decision == "degrade" for ruling in self._rulings),
             report=self._report or self._summary_of_actions(),
+            deliveries=receipts_in(self._ledger.journal, plan) if plan else [],
             rulings=self._shown_rulings(),
             warnings=self._warnings,
             gaps=self._shown(self._findings.gaps),
@@ -176,7 +179,7 @@ class Execution:
             steps=steps,
             waiting=waiting,
             intent=self._briefing.intent if self._briefing else None,
-            plan=self._briefing.plan if self._briefing else None,
+            plan=plan,
         )
         journal = self._ledger.journal if waiting else {}
         return Outcome(result=result, files=self._files, refused=refused, journal=journal)

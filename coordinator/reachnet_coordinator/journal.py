@@ -5,6 +5,7 @@ from reachnet.contracts.asking import Answers, Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
 from reachnet.contracts.collection import DEFAULT_COLLECTION
+from reachnet.contracts.delivery import DeliveryReceipt
 from reachnet.contracts.goal import GoalResult, Role, Step
 from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
@@ -39,6 +40,7 @@ class Goal(Contract):
     template: Template | None = None
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
+    to: list[str] = []
 
     @property
     def names_documents(self) -> bool:
@@ -71,6 +73,8 @@ class Delivery(Contract):
     """The failure is the caller's to fix."""
     fault: Fault | None = None
     waiting: Waiting | None = None
+    receipts: list[DeliveryReceipt] = []
+    """For what the step sent through channels."""
 
 
 Journal = dict[str, Delivery]

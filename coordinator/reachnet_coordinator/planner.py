@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from reachnet.a2a.cards import TRIGGER_TAG
+from reachnet.a2a.content import Content
 from reachnet.contracts.base import explain
+from reachnet.contracts.delivery import MAX_CHANNELS, DeliveryRequest
 from reachnet.contracts.intent import Intent
 from reachnet.contracts.plan import REPORT_KINDS, Plan
 from reachnet.contracts.ruling import Ruling
-from reachnet.errors import NodeError, RunError
+from reachnet.errors import NodeError, RunError, UsageError
 from reachnet.models.chat import ChatModel
 from reachnet.models.prompt import Prompt, instructions
 from reachnet.nodes.context import CallContext
@@ -19,6 +21,7 @@ from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import precedence_of
 from reachnet_coordinator.criteria import hold_to_standards
+from reachnet_coordinator.delivering import with_deliveries
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.following import FollowUps
 from reachnet_coordinator.intent import asks_how, read_intent
@@ -37,6 +40,7 @@ from reachnet_coordinator.planning import (
 )
 from reachnet_coordinator.registry import KnownAgent, Registry
 from reachnet_coordinator.staffing import Staffing, first_choice
+from reachnet_coordinator.terms import Terms
 
 _MAX_QUESTIONS = 3
 
@@ -60,13 +64,16 @@ class Planner:
     async def brief(self, goal: Goal, context: CallContext) -> Briefing:
         agents = list((await self._registry.agents()).values())
         await self._staffing.prepare(goal, agents)
+        channels = list(dict.fromkeys(goal.to))
+        sender = await self._sender_for(channels, agents, context) if channels else ""
         briefing = await self.tailor.fit(await self._brief(goal, agents, context), goal, context)
         await self._memories.traces.note(goal.user, goal.id, briefing.intent.memories)
         await require_publishable(briefing.formats, goal.text, goal.template)
         intent, standards = hold_to_standards(briefing.intent, goal.standards)
+        staffed = await self._staffing.staff(goal, briefing.plan, agents, context)
         briefing = Briefing(
             intent=intent,
-            plan=await self._staffing.staff(goal, briefing.plan, agents, context),
+            plan=with_deliveries(staffed, channels, sender) if channels else staffed,
             formats=briefing.formats,
             rulings=briefing.rulings,
             standards=standards,
@@ -75,6 +82,19 @@ class Planner:
         plan = briefing.plan.model_dump(mode="json")
         await self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
         return briefing
+
+    async def _sender_for(
+        self, channels: list[str], agents: Sequence[KnownAgent], context: CallContext
+    ) -> str:
+        """It is asked to check the channels, since only it need hold their secrets."""
+        if len(channels) > MAX_CHANNELS:
+            raise UsageError(f"Too many channels are named. Name at most {MAX_CHANNELS}.")
+        sender = first_choice("publish", agents)
+        content = Content.of(DeliveryRequest(channels=channels))
+        reply = await self._dispatcher.send("channels", sender, content, context, Terms("deliver"))
+        if reply.failure:
+            raise (UsageError if reply.ending == "rejected" else RunError)(reply.failure)
+        return sender
 
     async def _brief(
         self, goal: Goal, agents: Sequence[KnownAgent], context: CallContext

@@ -66,10 +66,13 @@ async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
 def inherit(
     request: GoalRequest, earlier: GoalRequest, sequel: Sequel, names_documents: bool
 ) -> GoalRequest:
-    """What the follow-up leaves unset is as it was. Formats go on only with the same report."""
+    """What the follow-up leaves unset is as it was. Formats go on only with the same report.
+
+    Channels never do: to ask for a change is not to ask for another delivery.
+    """
     own = request.model_dump(exclude_defaults=True)
     kept = {name: value for name, value in earlier if name not in own}
-    dropped = ["goal", "follows", *(_SOURCES if names_documents else ())]
+    dropped = ["goal", "follows", "to", *(_SOURCES if names_documents else ())]
     form = sequel.form
     if not sequel.is_report or form.formats or form.added_formats or form.unwanted_formats:
         dropped.append("formats")

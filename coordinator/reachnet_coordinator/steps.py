@@ -133,6 +133,7 @@ async def _attempt(
         refused=refused,
         fault=fault,
         waiting=waiting,
+        receipts=acted.deliveries,
     )
 
 

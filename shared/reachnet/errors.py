@@ -81,5 +81,9 @@ class InputRequired(Signal):
         self.waiting = waiting
 
 
+class InDoubt(Signal):
+    """A node cannot tell whether its attempt took effect, so a person decides about another."""
+
+
 class PermissionNeeded(Signal):
     """A node did nothing because it lacks a permission or credential. The message says which."""

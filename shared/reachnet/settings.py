@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from reachnet.audit.settings import AuditSettings, TelemetrySettings
 from reachnet.browser.settings import BrowserSettings
+from reachnet.channels.settings import Channel, ChannelName
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import sha256
 from reachnet.contracts.budget import Budget
@@ -113,6 +114,7 @@ class Settings(Section):
     server: ServerSettings = ServerSettings()
     limits: Limits = Limits()
     approvals: ApprovalSettings = ApprovalSettings()
+    channels: dict[ChannelName, Channel] = {}
     push: PushSettings = PushSettings()
     audit: AuditSettings = AuditSettings()
     telemetry: TelemetrySettings = TelemetrySettings()

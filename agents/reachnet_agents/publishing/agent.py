@@ -5,10 +5,11 @@ import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reachnet.a2a.agent import Agent, Assignment
+from reachnet.a2a.agent import Agent, Assignment, Failed
 from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.base import sha256
+from reachnet.contracts.delivery import DeliveryRequest
 from reachnet.contracts.rechecking import RecheckRequest, RecheckResult
 from reachnet.contracts.report import Citation, PublishRequest, Report, ReportSentence
 from reachnet.contracts.verdict import DEFAULT_STANDARDS
@@ -26,6 +27,7 @@ from reachnet.text.decoding import decode
 from reachnet_agents.publishing.archive import Archive
 
 if TYPE_CHECKING:
+    from reachnet_agents.publishing.delivering import Deliverer
     from reachnet_agents.publishing.rechecking import Rechecker
 
 _FEW = 40
@@ -40,8 +42,10 @@ class Publishing(Agent):
         super().__init__(runtime)
         self._archive = Archive(runtime)
 
-    async def handle(self, assignment: Assignment) -> Content:
+    async def handle(self, assignment: Assignment) -> Content | Failed:
         content, context = assignment.content, assignment.context
+        if "channels" in (content.data or {}) and (wanted := content.read(DeliveryRequest)):
+            return await self._deliverer.serve(wanted, content.files, context)
         if "report" in (content.data or {}) and (asked := content.read(RecheckRequest)):
             return await self._rechecker.recheck(asked, content.files, context)
         if request := content.read(PublishRequest):
@@ -50,6 +54,12 @@ class Publishing(Agent):
             report, files = await asyncio.to_thread(_unchecked, content)
         await self._archive.keep(files, context)
         return Content.of(report, text=report.markdown, files=files)
+
+    @cached_property
+    def _deliverer(self) -> "Deliverer":
+        from reachnet_agents.publishing.delivering import Deliverer
+
+        return Deliverer(self.runtime)
 
     @cached_property
     def _rechecker(self) -> "Rechecker":

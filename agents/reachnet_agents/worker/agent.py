@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute
 from reachnet.a2a.agent import Agent, Assignment, Failed, Service
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.channels.node import channel_nodes
 from reachnet.contracts.action import ActionRequest, ActionResult, Scene
 from reachnet.errors import InputRequired, UsageError
 from reachnet.home import Home
@@ -39,7 +40,7 @@ from reachnet_agents.worker.working import TaskState, WorkingMemory
 def load(path: Path) -> Service:
     """Raises `ConfigurationError` now for what is wrong with the file or its skills."""
     blueprint = Blueprint.read(path)
-    blueprint.build(Home.locate(), load_settings().profile, AgentClient())
+    blueprint.build(Home.locate(), load_settings(), AgentClient())
     return Service(blueprint.file.agent.name, partial(Worker, blueprint=blueprint))
 
 
@@ -52,8 +53,10 @@ class Worker(Agent):
         self._file = file = blueprint.file
         self._client = AgentClient()
         self._nodes, self._repertoire = blueprint.build(
-            runtime.home, runtime.settings.profile, self._client
+            runtime.home, runtime.settings, self._client
         )
+        self._channels = channel_nodes(file.channels, runtime)
+        self._nodes += self._channels.values()
         runtime.executor.grant(self._nodes, file.scopes, file.security.max_args_depth)
         self._chat = ChatModel.configured(runtime, file.agent.model)
         picker = ModelPicker(self._chat) if self._chat else None
@@ -119,7 +122,13 @@ class Worker(Agent):
         ]
         scene = scene_of(outcome.results, attempt.said(outcome), repertoire)
         result = summarize(outcome, steps, wording)
-        result = result.model_copy(update={"scene": await self._remember(scene, assignment)})
+        deliveries = [
+            await channel.receipt(each, context.task)
+            for each in outcome.results
+            if (channel := self._channels.get(each.call.node))
+        ]
+        remembered = await self._remember(scene, assignment)
+        result = result.model_copy(update={"scene": remembered, "deliveries": deliveries})
         content = Content.of(result, result.summary)
         return Failed(outcome.failure, content) if outcome.failure else content
 

@@ -19,6 +19,7 @@ ApprovalId = Annotated[str, typer.Argument(metavar="ID")]
 @app.command("list")
 def list_approvals(as_json: Json = False) -> None:
     """List pending approvals, with the exact arguments of each call."""
+    from reachnet.contracts.delivery import Consignment
     from reachnet.contracts.operating import Approval
     from reachnet_cli.network import on_network
 
@@ -27,7 +28,11 @@ def list_approvals(as_json: Json = False) -> None:
         show_json([_as_json(approval) for approval in pending])
         return
     for approval in pending:
-        show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
+        if consignment := Consignment.of(approval.arguments):
+            show(f"{approval.id}  {approval.agent} sends this through {approval.node}")
+            show(consignment.shown("en"))
+        else:
+            show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
         if approval.in_doubt:
             show("    An earlier attempt was interrupted, and may already have taken effect.")
         expires = f"{approval.expires:%Y-%m-%d %H:%M} UTC"

@@ -35,6 +35,10 @@ def run(
             help="Give research, writing, qa or publishing to this agent. Repeatable.",
         ),
     ] = None,
+    to: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CHANNEL", help="Send the result there, once approved. Repeatable."),
+    ] = None,
     batch: Batch = None,
     as_json: Json = False,
     events: Annotated[
@@ -59,6 +63,7 @@ def run(
     require_writable(out)
     look = load_template(template or [])
     follows = "" if follow is None else require_text(follow, "id to follow")
+    channels = [require_text(name, "channel") for name in to or []]
     amendments, agents = read_standards(standards), read_agents(agent or [])
 
     async def work(connection: "Connection") -> int:
@@ -74,6 +79,7 @@ def run(
             web=web,
             standards=amendments,
             agents=agents,
+            to=channels,
         )
         if events:
             return await stream_goal(connection, goals[0], request, out)

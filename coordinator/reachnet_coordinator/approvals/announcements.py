@@ -1,25 +1,19 @@
 """Tells the operator's webhooks that an approval is waiting. No reply of theirs approves."""
 
-import base64
-import hmac
 import json
 import os
 import re
-import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
-import httpx
 from pydantic import field_validator
 
-from reachnet.contracts.base import Contract, JsonObject, canonical_json
-from reachnet.errors import ConfigurationError, NodeError
+from reachnet.channels.robots import Robot
+from reachnet.contracts.base import Contract, canonical_json
+from reachnet.contracts.delivery import Consignment
 from reachnet.nodes.context import Call
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.function import TypedNode
-from reachnet.outbound import OutboundPolicy, outbound_client
-from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.redaction import mask_secret_fields, redact, secrets_in
 from reachnet.settings import Webhook
 
@@ -27,8 +21,7 @@ from reachnet.settings import Webhook
 _MARKUP = re.compile(r"[<>&]|(?<![A-Za-z0-9])@")
 _CUT = "… (cut: `reach approvals list` shows all)"
 _MAX_NAME_BYTES = 200
-_MAX_REPLY_BYTES = 2**20
-_BUSY = -1
+_SECONDS = 30
 
 
 class Announcement(Contract):
@@ -44,30 +37,12 @@ class Announcement(Contract):
     def _without_secrets(cls, arguments: str) -> str:
         # Done here, so that the audit record of the call is masked too.
         with suppress(ValueError, RecursionError):
-            arguments = canonical_json(mask_secret_fields(json.loads(arguments)))
+            arguments = canonical_json(mask_secret_fields(json.loads(_headline(arguments))))
         return redact(arguments, secrets_in(os.environ))
 
 
 class Announced(Contract):
     status: int
-
-
-@dataclass(frozen=True)
-class _Service:
-    text_bytes: int = 0
-    calls_per_second: float | None = None
-    takes_secret: bool = False
-    throttled_codes: tuple[int, ...] = ()
-    """Set for a service that reports failure in `errcode`, under HTTP 200."""
-
-
-# DingTalk and WeCom take 20 messages a minute, and DingTalk then refuses all for ten minutes.
-_SERVICES = {
-    "generic": _Service(takes_secret=True),
-    "slack": _Service(3_000, 1),
-    "dingtalk": _Service(4_000, 19 / 60, takes_secret=True, throttled_codes=(130101, 410100)),
-    "wecom": _Service(2_048, 19 / 60, throttled_codes=(45009,)),
-}
 
 
 def announcement_nodes(webhooks: Sequence[Webhook]) -> list[TypedNode[Announcement, Announced]]:
@@ -79,19 +54,12 @@ class _WebhookNode(TypedNode[Announcement, Announced]):
     gives = Announced
 
     def __init__(self, webhook: Webhook, number: int) -> None:
-        self._webhook = webhook
-        self._service = _SERVICES[webhook.kind]
-        if webhook.secret_variable and not self._service.takes_secret:
-            raise ConfigurationError(f"A {webhook.kind} webhook is unsigned. Drop secret_variable.")
-        self._secret = _variable(webhook.secret_variable) if webhook.secret_variable else None
-        address = _variable(webhook.url_variable)
-        try:
-            self._policy, self._url = OutboundPolicy.for_url(address), httpx.URL(address)
-        except (ConfigurationError, httpx.InvalidURL):
-            message = f"{webhook.url_variable} must hold the webhook's whole http(s) address."
-            raise ConfigurationError(message) from None
+        name = f"announce_{webhook.kind}_{number}"
+        kind = "webhook" if webhook.kind == "generic" else webhook.kind
+        self._robot = Robot(kind, name, webhook.url_variable, webhook.secret_variable, _SECONDS)
+        per_minute = self._robot.service.per_minute
         self.definition = NodeDefinition(
-            id=f"announce_{webhook.kind}_{number}",
+            id=name,
             type="http",
             protocol="http",
             endpoint=f"${webhook.url_variable}",
@@ -100,76 +68,22 @@ class _WebhookNode(TypedNode[Announcement, Announced]):
             parameters=Announcement.model_json_schema(),
             # Hearing of one approval twice does less harm than never hearing of it.
             idempotent=True,
-            calls_per_second=self._service.calls_per_second,
+            calls_per_second=per_minute / 60 if per_minute else None,
         )
 
     async def perform(self, arguments: Announcement, call: Call) -> Announced:
-        name = self.definition.id
-        body = canonical_json(self._payload(arguments)).encode()
-        url, headers = self._signed(body, time.time())
-        async with outbound_client(
-            self._policy, follow_redirects=False, max_response_bytes=_MAX_REPLY_BYTES
-        ) as client:
-            with as_node_errors(name):
-                response = await client.post(url, content=body, headers=headers)
-        require_success(response, name)
-        if self._service.throttled_codes:
-            self._require_accepted(response)
-        return Announced(status=response.status_code)
-
-    def _payload(self, announcement: Announcement) -> JsonObject:
-        if self._webhook.kind == "generic":
-            return {"event": "approval.pending", **announcement.model_dump(mode="json")}
-        text = _message(announcement, self._service.text_bytes)
-        if self._webhook.kind != "slack":
-            return {"msgtype": "text", "text": {"content": text}}
-        return {
-            "text": f"Approval needed: {_inert(announcement.id)}",
-            "blocks": [
-                {"type": "section", "text": {"type": "plain_text", "text": text, "emoji": False}}
-            ],
-            "unfurl_links": False,
-            "unfurl_media": False,
-        }
-
-    def _signed(self, body: bytes, now: float) -> tuple[httpx.URL, dict[str, str]]:
-        headers = {"Content-Type": "application/json; charset=utf-8"}
-        if self._secret is None:
-            return self._url, headers
-        key = self._secret.encode()
-        if self._webhook.kind == "dingtalk":
-            timestamp = str(int(now * 1000))
-            signature = hmac.digest(key, f"{timestamp}\n{self._secret}".encode(), "sha256")
-            signed = {"timestamp": timestamp, "sign": base64.b64encode(signature).decode()}
-            return self._url.copy_merge_params(signed), headers
-        timestamp = str(int(now))
-        signature = hmac.digest(key, f"{timestamp}.".encode() + body, "sha256")
-        signed = {"X-Reach-Timestamp": timestamp, "X-Reach-Signature": f"sha256={signature.hex()}"}
-        return self._url, headers | signed
-
-    def _require_accepted(self, response: httpx.Response) -> None:
-        name, code = self.definition.id, None
-        with suppress(ValueError, KeyError, TypeError):
-            code = int(response.json()["errcode"])
-        if code in self._service.throttled_codes:
-            raise NodeError("rate_limited", f"{name} is sending too often (errcode {code}).", 60)
-        if code == _BUSY:
-            raise NodeError("unavailable", f"{name}'s service is busy.")
-        if code != 0:
-            reason = "an unknown reply" if code is None else f"errcode {code}"
-            fix = f"Check {self._webhook.url_variable} and the robot's security settings."
-            raise NodeError("failed", f"{name} got {reason}. {fix}")
+        if limit := self._robot.service.text_limit:
+            preview = f"Approval needed: {_inert(arguments.id)}"
+            return Announced(status=await self._robot.say(_message(arguments, limit), preview))
+        payload = {"event": "approval.pending", **arguments.model_dump(mode="json")}
+        return Announced(status=await self._robot.post(payload))
 
 
-def _variable(name: str) -> str:
-    if not (name.isascii() and name.isidentifier()):
-        raise ConfigurationError(
-            "A webhook's url_variable and secret_variable name environment variables. "
-            "Move the value into one."
-        )
-    if not (value := os.environ.get(name, "").strip()):
-        raise ConfigurationError(f"{name} is not set. Set it, or drop its webhook from reach.toml.")
-    return value
+def _headline(arguments: str) -> str:
+    """To announce a delivery's text would be to send it out before it is approved."""
+    if consignment := Consignment.of(arguments):
+        return consignment.model_dump_json(include={"channel", "kind", "destination"})
+    return arguments
 
 
 def _message(announcement: Announcement, max_bytes: int) -> str:

@@ -47,6 +47,7 @@ class ApprovalDesk:
         self._announcer = Announcer(runtime, self._store)
         self._audit = runtime.audit
         self._expire_seconds = runtime.settings.approvals.expire_seconds
+        self._has_channels = bool(runtime.settings.channels)
         self._itself = itself
         self._registry = registry
         self._dispatcher = dispatcher
@@ -100,7 +101,8 @@ class ApprovalDesk:
 
     async def _collect(self) -> None:
         agents = (await self._registry.agents()).values()
-        if workers := [agent for agent in agents if agent.acts]:
+        workers = [agent for agent in agents if agent.acts]
+        if workers or self._has_channels:
             holders = [self._itself, *(worker for worker in workers if worker.local)]
             await asyncio.gather(*map(self._collect_from, holders))
         for approval in await self._store.overdue():

@@ -8,7 +8,7 @@ from reachnet.contracts.goal import GoalResult, spent_on
 from reachnet.contracts.ruling import Ruling
 from reachnet_coordinator.journal import Goal
 
-_TERMS = {"collections", "web", "report_only", "formats", "standards", "agents", "budget"}
+_TERMS = {"collections", "web", "report_only", "formats", "standards", "agents", "to", "budget"}
 
 
 class Chronicle:
@@ -44,6 +44,8 @@ class Chronicle:
             "tokens": spent.tokens,
             "usd": spent.usd,
         }
+        if result.deliveries:
+            fields["deliveries"] = [each.model_dump(mode="json") for each in result.deliveries]
         self._write("outcome", fields, str(len(self._goal.answers)))
 
     def _write(self, event: str, fields: JsonObject, once: str) -> None:

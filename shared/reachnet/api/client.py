@@ -53,9 +53,10 @@ class Client:
         files: Sequence[File] = (),
         web: bool = False,
         follow: str = "",
+        to: str | Sequence[str] = (),
     ) -> GoalResult:
         """Submit a goal, and return its result once it has ended or waits for a person."""
-        return await self._settled(await self._submit(goal, docs, files, web, follow))
+        return await self._settled(await self._submit(goal, docs, files, web, follow, to))
 
     async def stream(
         self,
@@ -65,9 +66,10 @@ class Client:
         files: Sequence[File] = (),
         web: bool = False,
         follow: str = "",
+        to: str | Sequence[str] = (),
     ) -> AsyncGenerator[Event]:
         """Submit a goal, and yield its events. Leaving early does not cancel it."""
-        task = await self._submit(goal, docs, files, web, follow)
+        task = await self._submit(goal, docs, files, web, follow, to)
         async with aclosing(self._events(task)) as events:
             async for event in events:
                 yield event
@@ -91,10 +93,21 @@ class Client:
         return self._peer
 
     async def _submit(
-        self, goal: str, docs: Docs, files: Sequence[File], web: bool, follow: str
+        self,
+        goal: str,
+        docs: Docs,
+        files: Sequence[File],
+        web: bool,
+        follow: str,
+        to: str | Sequence[str],
     ) -> Task:
         locations = [docs] if isinstance(docs, str | Path) else docs
-        request = GoalRequest(collections=await self._record(locations), web=web, follows=follow)
+        request = GoalRequest(
+            collections=await self._record(locations),
+            web=web,
+            follows=follow,
+            to=[to] if isinstance(to, str) else list(to),
+        )
         message = new_message(Content.of(request, goal, files), Role.ROLE_USER, key=uuid4().hex)
         return await self._agents.send(await self._coordinator(), message)
 

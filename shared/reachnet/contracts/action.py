@@ -3,6 +3,7 @@
 from typing import Literal
 
 from reachnet.contracts.base import Contract
+from reachnet.contracts.delivery import DeliveryReceipt
 
 
 class ActionStep(Contract):
@@ -51,4 +52,5 @@ class ActionRequest(Contract):
 class ActionResult(Contract):
     summary: str
     steps: list[ActionStep] = []
+    deliveries: list[DeliveryReceipt] = []
     scene: Scene | None = None

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from reachnet.contracts.base import Contract, canonical_json, sha256
+from reachnet.contracts.delivery import Consignment
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook, spoken_language
 
@@ -44,6 +45,9 @@ class ApprovalRequest(Contract):
     @property
     def prompt(self) -> str:
         key = "approval_again" if self.attempt else "approval"
+        if consignment := Consignment.of(self.arguments):
+            opening = _PHRASES.say(self.language, f"{key}_to_send", id=self.id, **self.model_dump())
+            return f"{opening}\n{consignment.shown(self.language)}"
         return _PHRASES.say(self.language, key, id=self.id, **self.model_dump())
 
 

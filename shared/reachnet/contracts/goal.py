@@ -6,6 +6,7 @@ from reachnet.contracts.action import ActionStep, Scene
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Usage
+from reachnet.contracts.delivery import DeliveryReceipt
 from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
@@ -36,6 +37,8 @@ class GoalRequest(Contract):
     standards: Amendments = Amendments()
     agents: dict[Role, list[str]] = {}
     """Agents by name. Several for one role each do its work, and the standards pick."""
+    to: list[str] = []
+    """Channels by name. The result goes through each, once a person has approved that."""
 
 
 class Basis(Contract):
@@ -70,6 +73,8 @@ class GoalResult(Contract):
     report: Report | None = None
     outputs: list[str] = []
     """Where the command line wrote the published files. Empty over A2A, which carries them."""
+    deliveries: list[DeliveryReceipt] = []
+    """One for each delivery that has ended, whether it was sent or not."""
     rulings: list[Ruling] = []
     warnings: list[Failure] = []
     """Standards that the report does not meet, and that do not stop it."""

@@ -6,20 +6,22 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from reachnet.contracts.base import Contract
+from reachnet.contracts.delivery import MAX_CHANNELS
 
 MAX_SUBTASKS = 16
 
-Kind = Literal["research", "write", "check", "publish", "act"]
+Kind = Literal["research", "write", "check", "publish", "act", "deliver"]
 
 REPORT_KINDS: tuple[Kind, ...] = ("research", "write", "check", "publish")
 """Each is also the id of the skill on the card of an agent that can do it."""
 
-_FED_BY: dict[Kind, Kind | None] = {
-    "research": None,
-    "write": "research",
-    "check": "write",
-    "publish": "check",
-    "act": "act",
+_FED_BY: dict[Kind, tuple[Kind, ...]] = {
+    "research": (),
+    "write": ("research",),
+    "check": ("write",),
+    "publish": ("check",),
+    "act": ("act",),
+    "deliver": ("publish", "act"),
 }
 
 
@@ -36,11 +38,12 @@ class Subtask(Contract):
     reader: str = ""
     """On research, the agent of this home that looks up what a third party quotes."""
     instruction: str = ""
+    """On a delivery, the channel's name."""
     needs: list[str] = []
 
 
 class Plan(Contract):
-    subtasks: list[Subtask] = Field(min_length=1, max_length=MAX_SUBTASKS)
+    subtasks: list[Subtask] = Field(min_length=1, max_length=MAX_SUBTASKS + MAX_CHANNELS)
 
     def of_kind(self, kind: Kind) -> list[Subtask]:
         return [subtask for subtask in self.subtasks if subtask.kind == kind]
@@ -60,6 +63,8 @@ class Plan(Contract):
         kinds = {subtask.id: subtask.kind for subtask in self.subtasks}
         if len(kinds) < len(self.subtasks):
             raise ValueError("two subtasks share an id")
+        if len(kinds) - len(self.of_kind("deliver")) > MAX_SUBTASKS:
+            raise ValueError(f"a plan has at most {MAX_SUBTASKS} subtasks")
         for subtask in self.subtasks:
             _check_needs(subtask, kinds)
         try:
@@ -85,5 +90,5 @@ def _check_needs(subtask: Subtask, kinds: dict[str, Kind]) -> None:
     for need in subtask.needs:
         if need not in kinds:
             raise ValueError(f"{subtask.id} needs a subtask that the plan does not have")
-        if kinds[need] != _FED_BY[subtask.kind]:
+        if kinds[need] not in _FED_BY[subtask.kind]:
             raise ValueError(f"{subtask.id} ({subtask.kind}) cannot need {need} ({kinds[need]})")

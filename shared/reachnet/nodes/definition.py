@@ -74,12 +74,19 @@ class Node(ABC):
     confinement: Confinement | None = None
     """None for code that runs in the agent's own process."""
 
+    async def seal(self, arguments: JsonObject, call: Call) -> JsonObject:
+        """What a person approves and `run` gets, for a dangerous call's validated arguments.
+
+        It has no effect, and gives the same each time unless what the call would do has changed.
+        """
+        return arguments
+
     @abstractmethod
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
         """Make one attempt, on validated arguments. A time-out cancels it.
 
         Raises `NodeError` on failure, and `PermissionNeeded` when it did nothing for want of a
-        credential.
+        credential. `InDoubt` has a person asked whether to make another attempt.
         """
 
     async def close(self) -> None:  # noqa: B027

@@ -14,7 +14,7 @@ from reachnet.audit.cleaning import withholding
 from reachnet.audit.log import AuditLog
 from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.base import canonical_json
-from reachnet.errors import Declined, InputRequired, NodeError, PermissionNeeded
+from reachnet.errors import Declined, InDoubt, InputRequired, NodeError, PermissionNeeded
 from reachnet.identity.signing import Verifier
 from reachnet.nodes.cache import ResultCache
 from reachnet.nodes.context import Call, CallContext
@@ -156,12 +156,19 @@ class Executor:
         try:
             if missing := sorted(set(runner.definition.auth_scopes) - self._scopes):
                 raise PermissionNeeded(f"{self._agent} lacks the scope {', '.join(missing)}.")
+            if runner.definition.dangerous:
+                sealed = await runner.seal(call.arguments, recording.running)
+                recording.call = call.model_copy(update={"arguments": sealed})
             if runner.definition.dangerous or pocket.attempts:
                 self._require_approval(recording, pocket.attempts)
             return await self._run(runner, recording, pocket)
         except InputRequired:
             # The node paused of its own accord, so the attempt is not in doubt.
             await self._pockets.keep(context.task, call.id, pocket)
+            raise
+        except InDoubt:
+            # The pocket stays as a crash would have left it.
+            self._require_approval(recording, pocket.attempts + 1)
             raise
         except PermissionNeeded as needed:
             # Nothing ran, so the attempt is not in doubt and its approval still stands.
@@ -189,7 +196,9 @@ class Executor:
         if decision is None:
             raise InputRequired(Waiting(approvals=[request]))
         if decision != "approved":
-            raise NodeError("rejected", context.say(decision, node=call.node))
+            raise NodeError(
+                "rejected", context.say("not_again" if attempt else decision, node=call.node)
+            )
 
     async def _run(self, runner: Runner, recording: Recording, pocket: Pocket) -> NodeResult:
         call, running = recording.call, recording.running

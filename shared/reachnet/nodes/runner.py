@@ -49,6 +49,9 @@ class Runner:
         assert isinstance(coerced, dict)
         return coerced
 
+    async def seal(self, arguments: JsonObject, call: Call) -> JsonObject:
+        return await self._node.seal(arguments, call)
+
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
         meter = call.context.meter
         try:
@@ -62,7 +65,7 @@ class Runner:
         retrying = AsyncRetrying(
             retry=retry_if_exception(self._may_retry),
             stop=stop_after_attempt(1 + len(RETRY_DELAYS)),
-            wait=_delay,
+            wait=retry_delay,
             reraise=True,
         )
         return await retrying(self._attempt, arguments, call)
@@ -113,7 +116,7 @@ class Runner:
         return normalized
 
 
-def _delay(state: RetryCallState) -> float:
+def retry_delay(state: RetryCallState) -> float:
     error = state.outcome.exception() if state.outcome else None
     asked = (error.retry_after or 0) if isinstance(error, NodeError) else 0
     planned = RETRY_DELAYS[min(state.attempt_number, len(RETRY_DELAYS)) - 1]

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
+from reachnet.channels.settings import ChannelName, GrantedChannel
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import JsonObject
 from reachnet.skills.manifest import Text
@@ -136,6 +137,7 @@ class AgentFile(Section):
     procedures: dict[Name, Procedure] = {}
     agents: dict[Name, GrantedAgent] = {}
     mcp: dict[Name, McpServer] = {}
+    channels: dict[ChannelName, GrantedChannel] = {}
 
 
 def load_agent_file(path: Path) -> AgentFile:

@@ -62,7 +62,7 @@ def ended(
         case InputRequired():
             asking = Content.of(ending.waiting, ending.waiting.prompt)
             following = moved(stored, _paused_state(ending.waiting), asking)
-            result = Content(data=progress.data) if progress else None
+            result = Content(data=progress.data, files=progress.files) if progress else None
         case UsageError():
             following = moved(stored, TaskState.TASK_STATE_REJECTED, Content(str(ending)))
         case _:

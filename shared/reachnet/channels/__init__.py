@@ -1,0 +1,1 @@
+"""Channels: the ways out of the network, each a dangerous node."""

@@ -1,0 +1,56 @@
+"""Runs git on one repository, with no shell, no hook and none of the caller's GIT_ variables."""
+
+import asyncio
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from reachnet.errors import ConfigurationError, NodeError
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class GitCommand:
+    root: Path
+    name: str
+    address: str
+
+    async def __call__(
+        self,
+        *words: str,
+        stdin: bytes = b"",
+        at: Path | None = None,
+        index: str = "",
+        may_fail: bool = False,
+    ) -> str:
+        """Its output, which is empty if it `may_fail` and does."""
+        folder, pipe = at or self.root, asyncio.subprocess.PIPE
+        command = ("git", "-c", f"core.hooksPath={os.devnull}", "-C", str(folder), *words)
+        environment = self._environment(folder) | ({"GIT_INDEX_FILE": index} if index else {})
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
+            )
+        except FileNotFoundError:
+            raise ConfigurationError("git is not installed. Install it.") from None
+        output, complaint = await process.communicate(stdin)
+        if process.returncode and not may_fail:
+            _log.warning("git %s: %s", words[0], complaint.decode(errors="replace").strip())
+            if b".lock" in complaint or b"cannot lock" in complaint:
+                raise NodeError("unavailable", "Another git process is using the repository.")
+            raise NodeError("failed", f"git {words[0]} failed. The agent's log has details.")
+        return "" if process.returncode else os.fsdecode(output).rstrip("\n")
+
+    def _environment(self, folder: Path) -> dict[str, str]:
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
+        for role in ("AUTHOR", "COMMITTER"):
+            environment[f"GIT_{role}_NAME"] = self.name or self.address
+            environment[f"GIT_{role}_EMAIL"] = self.address
+        # The ceiling keeps a mistyped folder from finding the repository around it.
+        return environment | {
+            "GIT_CEILING_DIRECTORIES": str(folder.parent),
+            "GIT_LITERAL_PATHSPECS": "1",
+            "LC_ALL": "C",
+        }

@@ -1,0 +1,148 @@
+"""A channel as a dangerous node: it settles what is approved, sends it once and gives a receipt."""
+
+import logging
+from collections.abc import Mapping
+
+from pydantic import JsonValue
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, stop_before_delay
+
+from reachnet.a2a.content import File
+from reachnet.channels.carrier import Shipment, Unsure
+from reachnet.channels.catalog import carrier_for, consign, definition_of, require_channel
+from reachnet.channels.parcels import read_parcel
+from reachnet.channels.progress import Progress
+from reachnet.channels.settings import GrantedChannel
+from reachnet.contracts.base import JsonObject, canonical_json, sha256
+from reachnet.contracts.delivery import Consignment, DeliveryReceipt, DeliveryState
+from reachnet.errors import ConfigurationError, InDoubt, NodeError, PermissionNeeded, UsageError
+from reachnet.nodes import runner
+from reachnet.nodes.context import Call
+from reachnet.nodes.definition import Confinement, Node
+from reachnet.nodes.result import NodeResult
+from reachnet.runtime import Runtime
+
+_PATIENCE_SECONDS = 90
+
+_log = logging.getLogger(__name__)
+
+
+def channel_nodes(
+    grants: Mapping[str, GrantedChannel], runtime: Runtime
+) -> dict[str, "ChannelNode"]:
+    return {name: ChannelNode(name, grant, runtime) for name, grant in grants.items()}
+
+
+class ChannelNode(Node):
+    def __init__(self, name: str, grant: GrantedChannel, runtime: Runtime) -> None:
+        self._name, self._runtime = name, runtime
+        self._channel = channel = runtime.settings.channels[name]
+        self._progress = Progress(runtime.database)
+        self.carrier = carrier_for(channel)
+        self.definition = definition_of(name, channel, grant)
+        self.confinement = Confinement(isolation="none", variables=channel.variables)
+
+    async def seal(self, arguments: JsonObject, call: Call) -> JsonObject:
+        context, user = call.context, call.context.caller.user
+        try:
+            require_channel({self._name: self._channel}, self._name, user)
+            destination = await self.carrier.destination(user)
+        except ConfigurationError as error:
+            raise PermissionNeeded(str(error)) from error
+        except UsageError as error:
+            raise NodeError("denied", str(error)) from error
+        parcel = read_parcel(arguments, await self._earlier(call))
+        packed = self.carrier.pack(parcel, context.goal, context.language)
+        await self._runtime.sources.put(_outgoing(user), {f.name: f.content for f in packed.files})
+        return consign(self._name, self._channel, destination, packed).model_dump(mode="json")
+
+    async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
+        consignment, context = Consignment.model_validate(arguments), call.context
+        delivery, user = _id_of(context.task, call.id, consignment), context.caller.user
+        files = await self._files(consignment, user)
+        shipment = Shipment(delivery, context.goal, user, consignment, files)
+        for part in range(
+            (await self._progress.of(delivery)).parts, self.carrier.parts(consignment)
+        ):
+            try:
+                reference: str = await _retrying()(self.carrier.send, shipment, part)
+            except Unsure as error:
+                _log.warning("Delivery %s through %s is in doubt: %s", delivery, self._name, error)
+                raise InDoubt from error
+            await self._progress.note(context.task, delivery, part, reference)
+        return (await self._receipt(delivery, consignment, "sent")).model_dump(mode="json")
+
+    async def receipt(self, result: NodeResult, task: str) -> DeliveryReceipt:
+        """For a call of this node, however it ended."""
+        failure, call = result.failure, result.call
+        if isinstance(result.value, dict) and result.value.get("channel") == self._name:
+            return DeliveryReceipt.model_validate(result.value)
+        state: DeliveryState = "sent"  # By a rehearsal's stand-in.
+        if failure:
+            was_cut_short = (await self._runtime.pockets.open(task, call.id)).attempts > 1
+            state = "rejected" if failure.code == "rejected" else "failed"
+            state = "in_doubt" if was_cut_short or failure.code == "timeout" else state
+        note = failure.message if failure else ""
+        if not (consignment := Consignment.of(canonical_json(call.arguments))):
+            return DeliveryReceipt(
+                channel=self._name, kind=self._channel.kind, state=state, note=note
+            )
+        return await self._receipt(_id_of(task, call.id, consignment), consignment, state, note)
+
+    async def _receipt(
+        self, delivery: str, consignment: Consignment, state: DeliveryState, note: str = ""
+    ) -> DeliveryReceipt:
+        arrived = await self._progress.of(delivery)
+        return DeliveryReceipt(
+            id=delivery,
+            channel=self._name,
+            kind=consignment.kind,
+            destination=consignment.destination,
+            state=state,
+            at=arrived.at,
+            sha256=consignment.hash,
+            reference=arrived.reference,
+            parts=self.carrier.parts(consignment),
+            parts_sent=arrived.parts,
+            note=note or consignment.note,
+        )
+
+    async def _earlier(self, call: Call) -> list[JsonValue]:
+        """The results of skills, and not of the agent's own routing or its model's turns."""
+        definitions, values = self._runtime.executor.definitions, []
+        for name, pocket in (await self._runtime.pockets.of_task(call.context.task)).items():
+            if name == call.id:
+                break
+            node = definitions.get(pocket.result.call.node) if pocket.result else None
+            if pocket.result and node and node.visibility == "public" and node.type != "chat_model":
+                values.append(pocket.result.value)
+        return values
+
+    async def _files(self, consignment: Consignment, user: str) -> list[File]:
+        files = []
+        for each in consignment.files:
+            content = await self._runtime.sources.get(_outgoing(user), each.name, each.sha256)
+            if content is None:
+                raise NodeError("failed", f"{each.name} is no longer stored as it was approved.")
+            files.append(File(each.name, content, each.media_type))
+        return files
+
+
+def _retrying() -> AsyncRetrying:
+    def is_unsent_for_now(error: BaseException) -> bool:
+        return isinstance(error, NodeError) and error.transient and not isinstance(error, Unsure)
+
+    return AsyncRetrying(
+        retry=retry_if_exception(is_unsent_for_now),
+        stop=stop_after_attempt(1 + len(runner.RETRY_DELAYS))
+        | stop_before_delay(_PATIENCE_SECONDS),
+        wait=runner.retry_delay,
+        reraise=True,
+    )
+
+
+def _id_of(task: str, call: str, consignment: Consignment) -> str:
+    return sha256(f"{task} {call} {consignment.hash}")[:32]
+
+
+def _outgoing(user: str) -> str:
+    return f"outgoing:{user}"

@@ -1,0 +1,49 @@
+"""The parts of each delivery that are known to have arrived, so that none is sent twice."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import select
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import Field, SQLModel
+
+from reachnet.store.database import Database, table_of
+
+
+class DeliveryPartRow(SQLModel, table=True):
+    __tablename__ = "delivery_part"
+    delivery: str = Field(primary_key=True)
+    part: int = Field(primary_key=True)
+    task: str
+    reference: str
+    sent: float
+
+
+@dataclass(frozen=True)
+class Arrived:
+    parts: int = 0
+    reference: str = ""
+    at: datetime | None = None
+
+
+_PARTS = table_of(DeliveryPartRow)
+
+
+class Progress:
+    def __init__(self, database: Database) -> None:
+        database.create([_PARTS])
+        self._database = database
+
+    async def of(self, delivery: str) -> Arrived:
+        query = select(_PARTS).where(_PARTS.c.delivery == delivery).order_by(_PARTS.c.part)
+        if not (rows := await self._database.run(lambda db: db.execute(query).all())):
+            return Arrived()
+        return Arrived(
+            len(rows), rows[-1].reference, datetime.fromtimestamp(int(rows[-1].sent), UTC)
+        )
+
+    async def note(self, task: str, delivery: str, part: int, reference: str) -> None:
+        row = {"delivery": delivery, "part": part, "task": task, "reference": reference}
+        statement = insert(_PARTS).values(**row, sent=time.time()).on_conflict_do_nothing()
+        await self._database.run(lambda db: db.execute(statement).rowcount)

@@ -1,0 +1,188 @@
+import base64
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from reachnet import Client
+from reachnet.contracts.asking import ApprovalRequest
+from reachnet.contracts.base import sha256
+from reachnet.home import Home
+from tests.support.command import HANDBOOK, TOKEN, Reach, eventually
+from tests.support.receivers import HANG_UP, SECRET, Mailbox, Robots, mail_server, robots
+
+GOAL = "How many days of annual leave do employees get?"
+SETTINGS = """
+[channels.mail]
+kind = "email"
+host = "127.0.0.1"
+port = {port}
+security = "none"
+sender = "reach@example.com"
+to = "me@example.com"
+
+[channels.hook]
+kind = "webhook"
+url_variable = "HOOK_URL"
+secret_variable = "HOOK_SIGNING"
+users = ["li"]
+
+[channels.unset]
+kind = "slack"
+url_variable = "NO_SUCH_URL"
+"""
+SHEET = """
+import base64, json
+content = base64.b64encode("地区,退款\\n华东,12\\n".encode()).decode()
+print(json.dumps({"file": {"name": "华东退款.csv", "base64": content}}))
+"""
+
+
+@dataclass
+class Network:
+    reach: Reach
+    box: Mailbox
+    hooks: Robots
+
+    def waiting(self, *channels, goal=GOAL):
+        flags = [word for name in channels for word in ("--to", name)]
+        run = self.reach("run", goal, "--docs", HANDBOOK, "--json", *flags)
+        assert run.code == 3, run.stderr
+        return run, {each["node"]: _id(each) for each in run.json["waiting"]["approvals"]}
+
+
+def _id(request):
+    return ApprovalRequest.model_validate(request).id
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    reach = Reach(Home(tmp_path_factory.mktemp("home")), tmp_path_factory.mktemp("work"))
+    with mail_server() as box, robots() as hooks:
+        (reach.folder / "reach.toml").write_text(SETTINGS.format(port=box.port))
+        reach.environment |= {"HOOK_URL": hooks.url("webhook"), "HOOK_SIGNING": SECRET}
+        with reach.up("--docs", HANDBOOK):
+            yield Network(reach, box, hooks)
+
+
+@pytest.fixture
+def network(running):
+    running.box.messages.clear()
+    running.hooks.taken.clear()
+    return running
+
+
+def test_mail_arrives_once_with_its_attachment_though_two_people_approve(network):
+    reach = network.reach
+    run, approvals = network.waiting("mail", "mail")
+    [output] = run.json["outputs"]
+    published = (reach.folder / output).read_bytes()
+    assert not network.box.messages
+    assert "To: me@example.com" in run.stderr
+    assert sha256(published) in run.stderr
+    assert f"| {run.json['report']['markdown'].splitlines()[0]}" in run.stderr
+
+    racing = [reach.start("approvals", "approve", approvals["mail"], "--json") for _ in range(2)]
+    won, lost = sorted(map(reach.finish, racing), key=lambda each: each.code)
+    assert (won.code, lost.code) == (0, 1)
+    [message], [receipt] = network.box.messages, won.json["deliveries"]
+    [attachment] = message.iter_attachments()
+    assert attachment.get_payload(decode=True) == published
+    assert (receipt["state"], receipt["reference"]) == ("sent", message["Message-ID"])
+    assert receipt["reference"] in reach("goals", "show", run.json["id"]).stderr
+    assert receipt["id"] in reach("audit", "--goal", run.json["id"], "--json").stdout
+
+
+def test_of_two_channels_only_the_approved_one_sends_and_the_report_is_kept(network):
+    run, approvals = network.waiting("mail", "hook")
+    assert network.reach("approvals", "reject", approvals["mail"]).code == 3
+    done = network.reach("approvals", "approve", approvals["hook"], "--json")
+    assert (done.code, done.json["state"]) == (1, "failed")
+    assert [each["state"] for each in done.json["deliveries"]] == ["rejected", "sent"]
+    assert (done.json["report"], done.json["outputs"]) == (run.json["report"], run.json["outputs"])
+    [posted] = network.hooks.taken
+    assert (posted["goal"], network.box.messages) == (run.json["id"], [])
+    assert base64.b64decode(posted["files"][0]["base64"]).decode() == run.json["report"]["markdown"]
+    stored = b"".join(f.read_bytes() for f in network.reach.home.root.rglob("*") if f.is_file())
+    assert b"hidden-part" not in stored
+    assert SECRET.encode() not in stored
+
+
+def test_a_delivery_in_doubt_asks_a_person(network):
+    _, approvals = network.waiting("hook")
+    network.hooks.faults.append(HANG_UP)
+    again = network.reach("approvals", "approve", approvals["hook"], "--json")
+    assert (again.code, "may have arrived" in again.stderr) == (3, True)
+    [request] = again.json["waiting"]["approvals"]
+    done = network.reach("approvals", "reject", _id(request), "--json")
+    assert ([each["state"] for each in done.json["deliveries"]], len(network.hooks.taken)) == (
+        ["in_doubt"],
+        1,
+    )
+
+
+async def test_a_channel_is_refused_before_any_work(network):
+    reach = network.reach
+    refused = await reach.aside("run", GOAL, "--to", "unset", "--json")
+    assert (refused.code, "NO_SUCH_URL is not set" in refused.stderr) == (2, True)
+    assert [step["subtask"] for step in refused.json["steps"]] == ["plan"]
+    token = (await reach.aside("token", "create", "li", "--json")).json["token"]
+    async with Client(reach.home.address("coordinator"), token) as client:
+        assert (
+            "no channel 'mail' for li. Choose from: hook."
+            in (await client.run(GOAL, to="mail")).reason
+        )
+        waiting = await client.run(GOAL, to=["hook"])
+        assert waiting.state == "input_required"
+        await client.cancel(waiting.id)
+
+
+async def test_a_follow_up_is_not_sent(network):
+    _, approvals = network.waiting("hook")
+    first = network.reach("approvals", "approve", approvals["hook"], "--json").json
+    async with Client(network.reach.home.address("coordinator"), TOKEN) as client:
+        second = await client.run("shorter", follow=first["id"])
+    assert (second.state, second.deliveries) == ("completed", [])
+
+
+def test_a_worker_mails_the_file_that_an_earlier_step_made(network):
+    reach = network.reach
+    skill = reach.folder / "clerk/skills/refund_sheet"
+    skill.mkdir(parents=True)
+    (skill / "main.py").write_text(SHEET)
+    manifest = {
+        "name": "refund_sheet",
+        "description": "Puts the refunds in a spreadsheet.",
+        "parameters": {"type": "object"},
+        "execution": {"command": "python3 main.py"},
+    }
+    (skill / "schema.json").write_text(json.dumps(manifest))
+    agent = '[agent]\nname = "clerk"\ndescription = "Reports on refunds."\n[channels.mail]\n'
+    (reach.folder / "clerk/agent.toml").write_text(agent)
+    with reach.running("serve", "clerk/agent.toml", "--port", 0):
+        eventually(lambda: "clerk" in reach("agents", "list").stdout)
+        run = reach("run", "Put the refunds in a spreadsheet and e-mail it to me", "--json")
+        assert (run.code, "File: 华东退款.csv" in run.stderr) == (3, True), run.stderr
+        [request] = run.json["waiting"]["approvals"]
+        done = reach("approvals", "approve", _id(request), "--json")
+    assert [each["state"] for each in done.json["deliveries"]] == ["sent"]
+    [message] = network.box.messages
+    [attachment] = message.iter_attachments()
+    assert (attachment.get_filename(), attachment.get_content()) == (
+        "华东退款.csv",
+        "地区,退款\n华东,12\n",
+    )
+
+
+def test_an_operator_checks_the_set_up_without_sending(network):
+    reach = network.reach
+    listed = reach("channels", "list", "--json")
+    assert {each["name"]: each["ok"] for each in listed.json} == {
+        "mail": True,
+        "hook": True,
+        "unset": False,
+    }
+    assert "hidden-part" not in listed.stdout
+    assert (reach("channels", "test", "mail").code, network.box.messages) == (0, [])
+    assert (reach("channels", "test", "hook", "--send").code, len(network.hooks.taken)) == (0, 1)
+    assert reach("channels", "test", "unset").code == 2
