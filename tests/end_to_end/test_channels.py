@@ -7,7 +7,6 @@ import pytest
 from reachnet import Client
 from reachnet.contracts.asking import ApprovalRequest
 from reachnet.contracts.base import sha256
-from reachnet.home import Home
 from tests.support.command import HANDBOOK, TOKEN, Reach, eventually
 from tests.support.receivers import HANG_UP, SECRET, Mailbox, Robots, mail_server, robots
 
@@ -56,8 +55,8 @@ def _id(request):
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    reach = Reach(Home(tmp_path_factory.mktemp("home")), tmp_path_factory.mktemp("work"))
+def running(tmp_path_factory, new_home):
+    reach = Reach(new_home(tmp_path_factory.mktemp("home")), tmp_path_factory.mktemp("work"))
     with mail_server() as box, robots() as hooks:
         (reach.folder / "reach.toml").write_text(SETTINGS.format(port=box.port))
         reach.environment |= {"HOOK_URL": hooks.url("webhook"), "HOOK_SIGNING": SECRET}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from sqlalchemy import select
-from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import insert_new, table_of
 
 
 class DeliveryPartRow(SQLModel, table=True):
@@ -45,5 +45,5 @@ class Progress:
 
     async def note(self, task: str, delivery: str, part: int, reference: str) -> None:
         row = {"delivery": delivery, "part": part, "task": task, "reference": reference}
-        statement = insert(_PARTS).values(**row, sent=time.time()).on_conflict_do_nothing()
+        statement = insert_new(_PARTS).values(**row, sent=time.time())
         await self._database.run(lambda db: db.execute(statement).rowcount)
