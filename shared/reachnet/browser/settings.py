@@ -29,6 +29,9 @@ class BrowserSettings(Section):
     """Chromium's name or path, where it is not on PATH under a usual name."""
     vision_model: str | None = Field(None, min_length=1)
     """Is shown a screenshot when a selector fails. `model` never stands in for it."""
+    vision_scale: PositiveInt | None = None
+    """For a model that answers on a grid, such as 0 to 1000, and not in pixels."""
+    locale: str = Field("en-US", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
     at_once: int = Field(2, ge=1, le=64)
     """Browsers that one process runs together."""
     pages: int = Field(4, ge=1, le=32)

@@ -2,11 +2,18 @@
 
 import json
 import logging
+from base64 import b64decode
 
 import httpx2
 from genai_prices import calc_price
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelRequest,
+    ModelResponse,
+    SystemPromptPart,
+    UserPromptPart,
+)
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
@@ -14,6 +21,7 @@ from pydantic_ai.usage import RequestUsage
 
 from reachnet.contracts.budget import Usage
 from reachnet.models.failures import node_error
+from reachnet.models.pictures import PicturedTurn
 from reachnet.models.providers import Endpoint
 from reachnet.models.transport import PolicyTransport
 from reachnet.models.turn import Reply, Turn, estimate_tokens
@@ -39,7 +47,7 @@ class Connection:
             _log.info("No price is known for %s; only its tokens count.", endpoint.model)
 
     async def send(self, turn: Turn, max_output_tokens: int) -> tuple[Reply, Usage]:
-        system, user = SystemPromptPart(turn.system_message), UserPromptPart(turn.user_message)
+        system, user = SystemPromptPart(turn.system_message), UserPromptPart(_content(turn))
         try:
             response = await model_request(
                 self._model,
@@ -77,6 +85,12 @@ class Connection:
             prompted_output_template=None if turn.spell_out_schema else False,
             allow_text_output=mode != "auto",
         )
+
+
+def _content(turn: Turn) -> str | list[str | BinaryContent]:
+    if isinstance(turn, PicturedTurn):
+        return [BinaryContent(b64decode(turn.png), media_type="image/png"), turn.user_message]
+    return turn.user_message
 
 
 def _text(response: ModelResponse) -> str:

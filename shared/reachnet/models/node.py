@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 
 
 class ChatNode(TypedNode[Turn, Reply]):
-    takes = Turn
     gives = Reply
 
-    def __init__(self, name: str, endpoint: Endpoint, timeout_seconds: float) -> None:
+    def __init__(
+        self, name: str, endpoint: Endpoint, timeout_seconds: float, takes: type[Turn] = Turn
+    ) -> None:
+        self.takes = takes
         self.definition = NodeDefinition(
             id=f"model:{name}",
             type="chat_model",
@@ -29,7 +31,7 @@ class ChatNode(TypedNode[Turn, Reply]):
             endpoint=endpoint.origin,
             visibility="internal",
             description="Answers a prompt with a JSON object.",
-            parameters=Turn.model_json_schema(),
+            parameters=takes.model_json_schema(),
             idempotent=True,
             timeout_seconds=timeout_seconds,
         )

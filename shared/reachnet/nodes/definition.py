@@ -8,7 +8,7 @@ from pydantic import JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt, mo
 from reachnet.contracts.base import Contract, JsonObject
 from reachnet.nodes.context import Call
 
-NodeType = Literal["function", "command", "http", "mcp", "chat_model", "agent"]
+NodeType = Literal["function", "command", "http", "mcp", "browser", "chat_model", "agent"]
 Visibility = Literal["public", "internal"]
 TimeoutTier = Literal["fast", "normal", "slow"]
 

@@ -15,6 +15,7 @@ from reachnet.settings import Profile
 from reachnet.skills.access import Access, read_secrets
 from reachnet.skills.manifest import Execution, Paging
 from reachnet.skills.paging import items_of, next_address
+from reachnet.skills.placeholders import require_parameters
 from reachnet.skills.requests import FilledRequest, RequestTemplate
 from reachnet.skills.results import parse_result, without_secrets
 
@@ -63,9 +64,7 @@ class HttpNode(Node):
             raise ConfigurationError(
                 f"{min(ungranted)} is not granted. Add it to the secrets of one of its scopes."
             )
-        properties = self.definition.parameters.get("properties")
-        if unknown := template.arguments - set(properties if isinstance(properties, dict) else ()):
-            raise ConfigurationError(f"{{{min(unknown)}}} is not one of parameters.properties.")
+        require_parameters(template.arguments, self.definition.parameters)
 
     def _fill(self, arguments: JsonObject, secrets: Mapping[str, str]) -> FilledRequest:
         try:

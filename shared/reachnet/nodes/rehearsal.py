@@ -126,7 +126,7 @@ class _StandIn(Node):
 
 
 def _is_skill(definition: NodeDefinition) -> bool:
-    if definition.dangerous or definition.type in ("command", "http", "mcp"):
+    if definition.dangerous or definition.type in ("command", "http", "mcp", "browser"):
         return True
     return definition.type == "agent" and definition.visibility == "public"
 

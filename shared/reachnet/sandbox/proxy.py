@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -28,6 +28,8 @@ _CHUNK_BYTES = 64 * 1024
 _log = logging.getLogger(__name__)
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+Count = Callable[[int], None]
+"""Is told of the bytes that come in, and raises `NodeError` to end the connection."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ def parse_request(head: bytes) -> ProxyRequest:
 
 
 class Proxy:
-    def __init__(self, name: str, policy: OutboundPolicy, resolver: Resolver) -> None:
+    def __init__(
+        self, name: str, policy: OutboundPolicy, resolver: Resolver, count: Count = lambda _: None
+    ) -> None:
+        self._count = count
         self._name = name
         self._policy = policy
         self._resolver = resolver
@@ -71,6 +76,17 @@ class Proxy:
             finally:
                 serving.cancel()
                 await asyncio.wait([serving])
+
+    @asynccontextmanager
+    async def on_loopback(self) -> AsyncIterator[str]:
+        """For a client outside any sandbox. Gives the proxy's address."""
+        async with self.serving() as descriptor:
+            with (
+                socket.create_server(("127.0.0.1", 0)) as listener,
+                socket.fromfd(descriptor, socket.AF_UNIX, socket.SOCK_STREAM) as channel,
+            ):
+                socket.send_fds(channel, [b"."], [listener.fileno()])
+                yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     async def _serve(self, channel: socket.socket) -> None:
         loop, sent = asyncio.get_running_loop(), asyncio.Event()
@@ -107,7 +123,9 @@ class Proxy:
                         remote_writer.write(request.forwarded_head)
                     else:
                         writer.write(b"HTTP/1.1 200 Connection established" + _HEAD_END)
-                    await asyncio.gather(_copy(reader, remote_writer), _copy(remote_reader, writer))
+                    await asyncio.gather(
+                        _copy(reader, remote_writer), _copy(remote_reader, writer, self._count)
+                    )
 
     async def _connect(self, request: ProxyRequest) -> Streams:
         host, port = request.host, request.port
@@ -118,13 +136,16 @@ class Proxy:
         return await asyncio.open_connection(last, port)
 
 
-async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def _copy(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, count: Count = lambda _: None
+) -> None:
     try:
         while chunk := await reader.read(_CHUNK_BYTES):
+            count(len(chunk))
             writer.write(chunk)
             await writer.drain()
         writer.write_eof()
-    except (OSError, RuntimeError):  # uvloop raises the latter for a closed connection.
+    except (OSError, NodeError, RuntimeError):  # uvloop raises the last for a closed connection.
         writer.close()
 
 

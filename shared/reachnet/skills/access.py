@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reachnet.errors import ConfigurationError, PermissionNeeded
@@ -17,6 +17,8 @@ class Access:
     """By scope."""
     hosts: Sequence[str]
     secrets: Sequence[str]
+    logins: Mapping[str, Scope] = field(default_factory=dict)
+    """The scopes that have one."""
 
 
 def grant_access(
@@ -35,7 +37,8 @@ def grant_access(
         name: [_grant(base, path, name in security.write_scope) for path in scope.paths]
         for name, scope in held.items()
     }
-    return Access(paths, hosts, [secret for scope in held.values() for secret in scope.secrets])
+    secrets = [secret for scope in held.values() for secret in scope.secrets]
+    return Access(paths, hosts, secrets, {name: each for name, each in held.items() if each.login})
 
 
 def read_secrets(names: Iterable[str]) -> dict[str, str]:

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from reachnet.browser.settings import find_chromium
 from reachnet.errors import ConfigurationError
 from reachnet.home import Home
 from reachnet.nodes.definition import Node, NodeDefinition
-from reachnet.settings import Profile
+from reachnet.settings import Profile, load_settings
 from reachnet.skills.access import Access, grant_access
+from reachnet.skills.manifest import Execution
 from reachnet.skills.scanning import Skill, find_skills
 from reachnet.skills.scopes import Scope
 
@@ -53,6 +55,19 @@ def _node(skill: Skill, access: Access, profile: Profile, home: Home, read_only:
         from reachnet.nodes.command import CommandNode
 
         return CommandNode(definition, execution, access, skill.file.parent.resolve(), home)
+    if execution.steps:
+        return load_browser_skill(definition, execution, access, profile, home)
     from reachnet.nodes.http import HttpNode
 
     return HttpNode(definition, execution, access, profile)
+
+
+def load_browser_skill(
+    definition: NodeDefinition, execution: Execution, access: Access, profile: Profile, home: Home
+) -> Node:
+    settings = load_settings().browser
+    find_chromium(settings)
+    from reachnet.browser.node import BrowserNode
+
+    base = execution.url_for(profile) or ""
+    return BrowserNode(definition, execution.steps or [], base, access, home, settings)

@@ -2,6 +2,7 @@
 
 import shlex
 from typing import Annotated, Literal, Self
+from urllib.parse import urljoin
 
 from pydantic import (
     Field,
@@ -15,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from reachnet.browser.steps import Steps, check_skill_steps
 from reachnet.configfile import Section
 from reachnet.contracts.base import JsonObject
 from reachnet.nodes.definition import TIMEOUT_TIERS, NodeDefinition, TimeoutTier, Visibility
@@ -22,6 +24,8 @@ from reachnet.sandbox.limits import SandboxLimits
 from reachnet.settings import Profile
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+BROWSER_SECONDS = 60
 
 _HTTP_KEYS = {"method", "headers", "query", "paging"}
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>"}
@@ -49,6 +53,9 @@ class Execution(Section):
     query: dict[str, str] = {}
     paging: Paging | None = None
 
+    steps: Steps | None = None
+    """For a browser. `url` is then what a relative address starts from."""
+
     timeout: PositiveFloat | TimeoutTier = "normal"
     idempotent: bool = False
     cache_seconds: NonNegativeFloat = 0
@@ -71,8 +78,12 @@ class Execution(Section):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        if bool(self.command) == bool(self.url or self.endpoints):
-            raise ValueError("give either 'command', or 'url' or 'endpoints'")
+        if bool(self.command) == bool(self.url or self.endpoints or self.steps):
+            raise ValueError("give either 'command', or 'url' or 'endpoints', or 'steps'")
+        if self.steps:
+            check_skill_steps(self.steps)
+            if foreign := self.model_fields_set & {*_HTTP_KEYS, "limits"}:
+                raise ValueError(f"'{min(foreign)}' has no meaning for a browser skill")
         foreign = self.model_fields_set & (_HTTP_KEYS if self.command else {"limits"})
         if foreign:
             kind = "a command" if self.command else "an HTTP"
@@ -87,6 +98,8 @@ class Execution(Section):
 
     @property
     def timeout_seconds(self) -> float:
+        if self.steps and "timeout" not in self.model_fields_set:
+            return BROWSER_SECONDS
         return TIMEOUT_TIERS[self.timeout] if isinstance(self.timeout, str) else self.timeout
 
     def url_for(self, profile: Profile) -> str | None:
@@ -139,13 +152,17 @@ class SkillManifest(Section):
         execution, security = self.execution, self.security
         if execution.command:
             reaches_out, endpoint = has_hosts or security.network, execution.command
+        elif execution.steps:
+            reaches_out = any(step.submit for step in execution.steps)
+            start = urljoin(execution.url_for(profile) or "", execution.steps[0].target)
+            endpoint = start.partition("?")[0]
         else:
             reaches_out = execution.method != "GET"
             endpoint = f"{execution.method} {(execution.url_for(profile) or '').partition('?')[0]}"
         may_change = reaches_out or bool(security.write_scope)
         return NodeDefinition(
             id=self.name,
-            type="command" if execution.command else "http",
+            type="command" if execution.command else "browser" if execution.steps else "http",
             protocol="stdio" if execution.command else "http",
             endpoint=endpoint,
             visibility=self.visibility,

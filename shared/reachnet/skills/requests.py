@@ -1,19 +1,19 @@
 """Fills an HTTP skill's request. An argument is only ever a value, never part of the structure."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, quote, urlsplit
+from functools import partial
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx
-from pydantic import JsonValue
 
-from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, NodeError
 from reachnet.outbound.policy import DEFAULT_PORTS
 from reachnet.skills.manifest import Execution
+from reachnet.skills.placeholders import as_segment, as_text, fill_in, given_texts, names_in
 
-_PLACEHOLDER = re.compile(r"(?P<secret>\$?)\{(?P<name>[\w.-]+)\}")
 _HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
 
 
@@ -45,19 +45,16 @@ class RequestTemplate:
         self._headers = list(execution.headers.items())
         self._has_body = execution.method not in ("GET", "DELETE")
         texts = [self._path, *(text for _, text in self._query + self._headers)]
-        self.arguments = _names(texts, secret=False)
-        self.secrets = _names(texts, secret=True)
+        self.arguments = names_in(texts, secret=False)
+        self.secrets = names_in(texts, secret=True)
 
     def fill(self, arguments: JsonObject, secrets: Mapping[str, str]) -> FilledRequest:
-        given = {name: _as_text(value) for name, value in arguments.items() if value is not None}
+        given = given_texts(arguments)
         rest = {name: value for name, value in arguments.items() if name not in self.arguments}
 
-        def filled(text: str, escape: Callable[[str], str] = str) -> str:
-            return _PLACEHOLDER.sub(
-                lambda found: escape((secrets if found["secret"] else given)[found["name"]]), text
-            )
+        filled = partial(fill_in, given=given, secrets=secrets)
 
-        if missing := _names([self._path], secret=False) - given.keys():
+        if missing := names_in([self._path], secret=False) - given.keys():
             raise NodeError("invalid_arguments", f"{min(missing)} is required for the address.")
         query = [(name, filled(text)) for name, text in _fillable(self._query, given)]
         if not self._has_body:
@@ -67,8 +64,8 @@ class RequestTemplate:
             if not _HEADER_VALUE.fullmatch(text):
                 message = f"The header {name} takes one line of ASCII, with no space at its ends."
                 raise NodeError("invalid_arguments", message)
-        url = self.origin.copy_with(path=filled(self._path, _as_segment), params=tuple(query))
-        secret_names = {name for name, text in self._query if _names([text], secret=True)}
+        url = self.origin.copy_with(path=filled(self._path, escape=as_segment), params=tuple(query))
+        secret_names = {name for name, text in self._query if names_in([text], secret=True)}
         credentials = {name: text for name, text in query if name in secret_names}
         return FilledRequest(url, headers, rest if self._has_body else None, credentials)
 
@@ -76,29 +73,13 @@ class RequestTemplate:
         if fixed := arguments.keys() & dict(self._query):
             raise NodeError("invalid_arguments", f"{min(fixed)} is fixed by the skill.")
         return [
-            (name, _as_text(item))
+            (name, as_text(item))
             for name, value in arguments.items()
             for item in (value if isinstance(value, list) else [value])
             if item is not None
         ]
 
 
-def _names(texts: Iterable[str], secret: bool) -> set[str]:
-    found = (match for text in texts for match in _PLACEHOLDER.finditer(text))
-    return {match["name"] for match in found if bool(match["secret"]) == secret}
-
-
 def _fillable(pairs: list[tuple[str, str]], given: Collection[str]) -> list[tuple[str, str]]:
     """An entry is left out when its optional argument is."""
-    return [(name, text) for name, text in pairs if _names([text], secret=False) <= set(given)]
-
-
-def _as_text(value: JsonValue) -> str:
-    return value if isinstance(value, str) else canonical_json(value)
-
-
-def _as_segment(text: str) -> str:
-    # Some servers decode a path before they resolve its dots, so escaping is not enough.
-    if not text or {".", ".."} & set(re.split(r"[/\\]", text)):
-        raise NodeError("invalid_arguments", "A value in the address cannot be empty, . or ..")
-    return quote(text, safe="")
+    return [(name, text) for name, text in pairs if names_in([text], secret=False) <= set(given)]

@@ -1,9 +1,10 @@
 """What the operator lets a skill touch."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
+from reachnet.browser.steps import Login
 from reachnet.configfile import Section
 from reachnet.outbound.policy import HostRule
 
@@ -31,3 +32,13 @@ class Scope(Section):
     hosts: list[Host] = []
     secrets: list[SecretName] = []
     """Names of environment variables."""
+    login: Login | None = None
+    """How a browser skill signs in to its hosts."""
+
+    @model_validator(mode="after")
+    def _covers_its_login(self) -> Self:
+        if self.login and (not self.hosts or "*" in self.hosts):
+            raise ValueError("a scope with a login must name its site in 'hosts', and not as '*'")
+        if self.login and (ungranted := self.login.variables - set(self.secrets)):
+            raise ValueError(f"the login uses {min(ungranted)}. Add it to 'secrets'")
+        return self

@@ -120,3 +120,7 @@ class WebSettings(Section):
     """Where a search result, a caller's URL or a redirect may lead."""
     timeout_seconds: float = Field(20, gt=0, le=600)
     page_bytes: PositiveInt = 20 * 2**20
+    scripts: Literal["named", "all", "never"] = "named"
+    """Whose scripts a browser runs, if a page needs them: only the operator's URLs, or anyone's."""
+    script_hosts: list[Host] = []
+    """Their pages always go through the browser, however complete they look."""

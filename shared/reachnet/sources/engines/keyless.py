@@ -1,9 +1,6 @@
 """The ddgs library, which reads the result pages of several public search engines."""
 
 import asyncio
-import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
 from reachnet.errors import NodeError
 from reachnet.outbound import OutboundPolicy
@@ -17,20 +14,10 @@ _SECONDS_FOR_EACH_SERVICE = 5
 
 class Ddgs(SearchEngine):
     async def find(self, query: Query) -> list[Result]:
-        async with self._guard() as proxy:
-            return await asyncio.to_thread(self._ask, query, proxy)
-
-    @asynccontextmanager
-    async def _guard(self) -> AsyncIterator[str]:
-        """ddgs has its own HTTP client, so a proxy holds it to the policy for one search."""
+        # ddgs has its own HTTP client, so a proxy holds it to the policy for one search.
         proxy = Proxy(self.name, OutboundPolicy(self.table.allowed_hosts), system_resolver)
-        async with proxy.serving() as descriptor:
-            with (
-                socket.create_server(("127.0.0.1", 0)) as listener,
-                socket.fromfd(descriptor, socket.AF_UNIX, socket.SOCK_STREAM) as channel,
-            ):
-                socket.send_fds(channel, [b"."], [listener.fileno()])
-                yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        async with proxy.on_loopback() as address:
+            return await asyncio.to_thread(self._ask, query, address)
 
     def _ask(self, query: Query, proxy: str) -> list[Result]:
         try:
