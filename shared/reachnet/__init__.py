@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from reachnet.a2a.agent import Agent, Assignment
     from reachnet.a2a.content import Content, File
     from reachnet.api.agents import card, serve
+    from reachnet.api.browsing import browser_node
     from reachnet.api.client import Client
     from reachnet.api.events import AcceptedEvent, Event, ResultEvent, StepEvent
     from reachnet.api.functions import node
@@ -32,6 +33,7 @@ __all__ = [
     "ResultEvent",
     "StepEvent",
     "UsageError",
+    "browser_node",
     "card",
     "node",
     "serve",
@@ -41,6 +43,7 @@ _NAMES_BY_MODULE = {
     "a2a.agent": ("Agent", "Assignment"),
     "a2a.content": ("Content", "File"),
     "api.agents": ("card", "serve"),
+    "api.browsing": ("browser_node",),
     "api.client": ("Client",),
     "api.events": ("AcceptedEvent", "Event", "ResultEvent", "StepEvent"),
     "api.functions": ("node",),

@@ -10,7 +10,7 @@ import reachnet
 PUBLIC = {
     *("Client", "GoalResult", "File", "Event", "AcceptedEvent", "StepEvent", "ResultEvent"),
     *("Agent", "Assignment", "Content", "card", "serve"),
-    *("node", "LocalNodes", "ApprovalRequest"),
+    *("node", "browser_node", "LocalNodes", "ApprovalRequest"),
     *("ReachError", "UsageError", "NodeError"),
 }
 
