@@ -7,7 +7,7 @@ from aiolimiter import AsyncLimiter
 
 from reachnet.a2a.content import File
 from reachnet.channels.carrier import PHRASES, Parcel, Shipment
-from reachnet.channels.naming import file_name
+from reachnet.channels.naming import file_name, subject_line
 from reachnet.channels.rendering import as_plain_text
 from reachnet.channels.robots import SERVICES
 from reachnet.channels.splitting import split_off
@@ -32,7 +32,7 @@ class Chat(Webhook):
 
     def pack(self, parcel: Parcel, goal: str, language: Language) -> Parcel:
         text = as_plain_text(parcel.text) if parcel.format == "markdown" else parcel.text
-        if not text.startswith(parcel.subject):
+        if subject_line(text.partition("\n")[0]) != parcel.subject:
             text = f"{parcel.subject}\n\n{text}"
         files, note, limit = list(parcel.files), "", self.channel.max_messages
         inert = _ACTIVE.sub(lambda active: _WIDE[active[0]], text.strip())

@@ -27,7 +27,7 @@ class Git(Carrier):
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
         self._root = Path(channel.repository).expanduser().resolve()
-        self._git = GitCommand(self._root, *mailbox_of(channel.author))
+        self._git = GitCommand(self._root, *mailbox_of(channel.author), channel.timeout_seconds)
         self._committing = asyncio.Lock()
 
     async def destination(self, user: str) -> Destination:

@@ -3,9 +3,11 @@
 import asyncio
 import logging
 import os
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from reachnet.channels.carrier import Unsure
 from reachnet.errors import ConfigurationError, NodeError
 
 _log = logging.getLogger(__name__)
@@ -16,6 +18,7 @@ class GitCommand:
     root: Path
     name: str
     address: str
+    seconds: float
 
     async def __call__(
         self,
@@ -26,22 +29,29 @@ class GitCommand:
         may_fail: bool = False,
     ) -> str:
         """Its output, which is empty if it `may_fail` and does."""
-        folder, pipe = at or self.root, asyncio.subprocess.PIPE
+        folder = at or self.root
+        done = await asyncio.to_thread(self._run, words, stdin, folder, index)
+        if done.returncode and not may_fail:
+            _log.warning("git %s: %s", words[0], done.stderr.decode(errors="replace").strip())
+            if b".lock" in done.stderr or b"cannot lock" in done.stderr:
+                raise NodeError("unavailable", "Another git process is using the repository.")
+            raise NodeError("failed", f"git {words[0]} failed. The agent's log has details.")
+        return "" if done.returncode else os.fsdecode(done.stdout).rstrip("\n")
+
+    def _run(
+        self, words: tuple[str, ...], stdin: bytes, folder: Path, index: str
+    ) -> subprocess.CompletedProcess[bytes]:
+        # In a thread, since uvloop fails to write to a process that has already ended.
         command = ("git", "-c", f"core.hooksPath={os.devnull}", "-C", str(folder), *words)
         environment = self._environment(folder) | ({"GIT_INDEX_FILE": index} if index else {})
         try:
-            process = await asyncio.create_subprocess_exec(
-                *command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
+            return subprocess.run(
+                command, input=stdin, capture_output=True, env=environment, timeout=self.seconds
             )
         except FileNotFoundError:
             raise ConfigurationError("git is not installed. Install it.") from None
-        output, complaint = await process.communicate(stdin)
-        if process.returncode and not may_fail:
-            _log.warning("git %s: %s", words[0], complaint.decode(errors="replace").strip())
-            if b".lock" in complaint or b"cannot lock" in complaint:
-                raise NodeError("unavailable", "Another git process is using the repository.")
-            raise NodeError("failed", f"git {words[0]} failed. The agent's log has details.")
-        return "" if process.returncode else os.fsdecode(output).rstrip("\n")
+        except subprocess.TimeoutExpired:
+            raise Unsure("timeout", f"git {words[0]} took over {self.seconds:g} s.") from None
 
     def _environment(self, folder: Path) -> dict[str, str]:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}

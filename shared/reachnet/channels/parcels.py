@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from reachnet.a2a.content import File
 from reachnet.channels.carrier import Parcel
 from reachnet.channels.naming import safely_named, subject_line
-from reachnet.channels.rendering import title_of
+from reachnet.channels.rendering import as_plain_text
 from reachnet.contracts.base import JsonObject
 from reachnet.contracts.delivery import TextFormat
 from reachnet.errors import NodeError
@@ -64,9 +64,9 @@ def read_parcel(arguments: JsonObject, earlier: Sequence[JsonValue]) -> Parcel:
     if len(files) > MAX_FILES or sum(len(file.content) for file in files) > MAX_FILE_BYTES:
         limit = f"{MAX_FILES} files and {MAX_FILE_BYTES // 2**20} MB"
         raise NodeError("too_large", f"One delivery holds at most {limit}.")
-    title = title_of(text) if text_format == "markdown" else ""
+    first = (as_plain_text(text) if text_format == "markdown" else text).partition("\n")[0]
     names = ", ".join(file.name for file in files)
-    subject = subject_line(stated or title or text.partition("\n")[0] or names)
+    subject = subject_line(stated or first or names)
     return Parcel(subject, [text] if text else [], text_format, files)
 
 
