@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reachnet.contracts.collection import Collection
+from reachnet.contracts.collection import READER, Collection
 from reachnet.identity.naming import collections_named
 from reachnet.settings import CONFIG_FILE, load_settings
 from reachnet.sources.choosing import Catalog, Location, collections_at
+from reachnet.sources.sending import Sender
 from reachnet_cli.connection import Connection
 from reachnet_cli.documents import output_inside
 from reachnet_cli.terminal import tell
@@ -16,7 +17,12 @@ async def record_collection(
     connection: Connection, docs: Sequence[Location], out: Path | None = None
 ) -> list[str]:
     """This folder's `reach.toml` says what `--docs` means, and failing that the network's."""
-    if not (caller := await connection.caller()).may("admin"):
+    caller = await connection.caller()
+    if connection.is_away(READER):
+        sender = Sender(connection.operate, caller, connection.home.root, tell)
+        named = load_settings().docs.named if docs else {}
+        return await sender.collections(docs, named, lambda paths: _excluded(paths, out))
+    if not caller.may("admin"):
         return collections_named(docs, caller, load_settings().docs.named)
     here = load_settings().docs
     network = await connection.operate("GET", "/collections", Catalog)
@@ -30,7 +36,10 @@ async def record_collection(
     return [await _record(connection, collection, out) for collection in chosen]
 
 
+def _excluded(paths: Sequence[Path], out: Path | None) -> list[Path]:
+    return output_inside(paths, out) if out else []
+
+
 async def _record(connection: Connection, collection: Collection, out: Path | None) -> str:
-    excluded = output_inside(collection.paths, out) if out else []
-    body = collection.model_copy(update={"excluded": excluded})
+    body = collection.model_copy(update={"excluded": _excluded(collection.paths, out)})
     return (await connection.operate("POST", "/collections", dict[str, str], body))["id"]

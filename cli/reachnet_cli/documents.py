@@ -10,6 +10,7 @@ from reachnet.home import COORDINATOR, Home
 from reachnet.settings import load_settings
 from reachnet.sources.choosing import NAME_PREFIX, Location, collections_at, locate, suggestion
 from reachnet.sources.tables import is_collection_name
+from reachnet_cli.remote import is_remote
 from reachnet_cli.terminal import tell
 
 
@@ -24,7 +25,7 @@ def _readable(stated: Location, named: Mapping[str, Collection]) -> Location:
     if isinstance(location, str):
         return location
     if not os.access(location, os.F_OK):
-        if is_collection_name(name) and Home.locate().address(COORDINATOR):
+        if is_collection_name(name) and (is_remote() or Home.locate().address(COORDINATOR)):
             return NAME_PREFIX + name  # The running network may know it.
         fix = suggestion(name, named) or " Give a folder, a file, a URL or a collection's name."
         raise UsageError(f"--docs {stated} does not exist.{fix}")

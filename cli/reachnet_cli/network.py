@@ -1,4 +1,4 @@
-"""Runs a command's work against the network, which is started for it if need be."""
+"""Runs a command's work against the network, which is started if need be, or is at `REACH_URL`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from reachnet.errors import ReachError
 from reachnet.home import Home
 from reachnet_cli.launcher.leasing import leased, running_network
+from reachnet_cli.remote import Remote, stated_remote
 
 if TYPE_CHECKING:
     from reachnet_cli.connection import Connection
@@ -20,18 +21,20 @@ Work = Callable[["Connection"], Awaitable[T]]
 
 
 def on_network(work: Work[T]) -> T:
-    home = Home.locate()
+    remote, home = stated_remote(), Home.locate()
+    if remote:
+        return connected(home, work, remote)
     with leased(home) as lease:
         import_module("reachnet_cli.connection")  # Slow, so it is done while the network starts.
         lease.wait_until_ready()
         return connected(home, partial(_work_then_announce, work))
 
 
-def connected(home: Home, work: Work[T]) -> T:
+def connected(home: Home, work: Work[T], remote: Remote | None = None) -> T:
     from reachnet_cli.connection import Connection
 
     async def main() -> T:
-        connection = Connection(home)
+        connection = Connection(home, remote=remote)
         try:
             return await work(connection)
         finally:

@@ -37,7 +37,7 @@ async def save_goal(
 
 async def saved_procedures(connection: Connection) -> list[SavedProcedure]:
     saved: list[SavedProcedure] = []
-    for name in connection.home.addresses():
+    for name in await connection.running():
         if is_worker((await connection.local(name)).card):
             saved += await connection.operate(
                 "GET", PROCEDURES_PATH, list[SavedProcedure], agent=name

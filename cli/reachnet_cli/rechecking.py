@@ -4,13 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from reachnet.a2a.content import Content, File
+from reachnet.contracts.collection import READER
 from reachnet.contracts.rechecking import RecheckRequest, RecheckResult
 from reachnet.errors import UsageError
+from reachnet.identity.caller import origin_of
 from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES
 from reachnet.stamp import Mark, any_mark_of
 from reachnet_cli.asking import ask
 from reachnet_cli.connection import Connection
-from reachnet_cli.verifying import read_attachment
+from reachnet_cli.verifying import read_attachment, refresh_copies
 
 _PUBLISHING = "publishing"
 
@@ -42,8 +44,18 @@ async def recheck(
     connection: Connection, publication: list[File], collections: list[str]
 ) -> RecheckResult:
     request = RecheckRequest(report=publication[0].name, collections=collections)
+    if connection.is_away(_PUBLISHING) or connection.is_away(READER):
+        await refresh_copies(connection, _PUBLISHING, collections or _cited(publication))
     publishing = await connection.local(_PUBLISHING)
     return await ask(connection, publishing, Content.of(request, files=publication), RecheckResult)
+
+
+def _cited(publication: list[File]) -> list[str]:
+    """The collections that the report's sources came from."""
+    from reachnet.reports.manifest import read_manifest
+
+    pages = (read_manifest(file.content, file.name).page for file in publication[1:])
+    return [origin_of(source.collection) for page in pages for source in page.sources]
 
 
 def _mark_at(path: Path) -> Mark | None:

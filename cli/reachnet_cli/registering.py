@@ -100,11 +100,16 @@ def _figures(agent: AgentEntry) -> list[str]:
     ]
 
 
+def _rows(agent: AgentEntry) -> list[list[str]]:
+    """One for each replica. The first also has what they share."""
+    places = [(each.url, each.healthy) for each in agent.replicas] or [(agent.url, agent.healthy)]
+    (url, healthy), *others = [(url, "yes" if answers else "no") for url, answers in places]
+    first = [agent.name, url, ", ".join(agent.skills), healthy, *_figures(agent)]
+    return [first, *([agent.name, url, "", healthy, "", "", ""] for url, healthy in others)]
+
+
 def show_agents(agents: list[AgentEntry]) -> None:
-    rows = (
-        [a.name, a.url, ", ".join(a.skills), "yes" if a.healthy else "no", *_figures(a)]
-        for a in agents
-    )
+    rows = (row for agent in agents for row in _rows(agent))
     show_table(["name", "url", "skills", "healthy", "calls", "success", "median s"], rows)
     for agent in agents:
         tell_standing(agent)

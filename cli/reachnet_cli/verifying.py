@@ -1,6 +1,7 @@
 """Has the QA agent verify a document, or judge rows of claims."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -8,7 +9,15 @@ from pydantic import ValidationError
 from reachnet.a2a.content import Content, File
 from reachnet.configfile import read_bytes
 from reachnet.contracts.base import explain
+from reachnet.contracts.collection import (
+    DEFAULT_COLLECTION,
+    READER,
+    is_configured,
+    sender_of,
+    stated_trust,
+)
 from reachnet.contracts.rechecking import Recheck
+from reachnet.contracts.searching import IndexRequest, IndexState
 from reachnet.contracts.verification import (
     ClaimResults,
     ClaimRow,
@@ -70,8 +79,20 @@ async def verify_document(
     connection: Connection, file: File, collections: list[str], strict: bool
 ) -> Verification:
     request = DocumentRequest(document=file.name, collections=collections, strict=strict)
+    await refresh_copies(connection, _QA, collections or [DEFAULT_COLLECTION])
     qa = await connection.local(_QA)
     return await ask(connection, qa, Content.of(request, files=[file]), Verification)
+
+
+async def refresh_copies(connection: Connection, agent: str, collections: Iterable[str]) -> None:
+    """An agent without the folders goes by what research last read, so that reads them now."""
+    if not (connection.is_away(agent) or connection.is_away(READER)):
+        return
+    for each in dict.fromkeys(collections):
+        if not sender_of(each) and (is_configured(each) or stated_trust(each)):
+            with suppress(UsageError):  # If it matters, the agent itself says so.
+                request = IndexRequest(index=True, collections=[each])
+                await ask(connection, await connection.local(READER), request, IndexState)
 
 
 def conclude(result: Verification, recheck: Recheck | None, as_json: bool) -> int:

@@ -17,6 +17,7 @@ from reachnet_coordinator.approvals.desk import ApprovalDesk
 from reachnet_coordinator.auditing.routes import audit_routes
 from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
+from reachnet_coordinator.gateway import gateway_routes
 from reachnet_coordinator.memory.routes import MemoryRoutes
 from reachnet_coordinator.memory.service import Memories
 from reachnet_coordinator.planner import Planner
@@ -58,6 +59,7 @@ class Coordinator(Agent):
             *MemoryRoutes(self._memories).all(),
             *approval_routes(self._desk),
             *audit_routes(self.runtime.home),
+            *gateway_routes(self.runtime, self._client),
             *TokenRoutes(self.runtime).all(),
         ]
 

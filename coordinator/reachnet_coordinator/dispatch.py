@@ -23,6 +23,7 @@ from reachnet_coordinator.handovers import Handovers
 from reachnet_coordinator.journal import Goal
 from reachnet_coordinator.outsiders.clearance import Clearance
 from reachnet_coordinator.registry import KnownAgent, Registry
+from reachnet_coordinator.registry.replicas import Rotation
 from reachnet_coordinator.remote import CANCEL_SECONDS, RemoteNode, is_tracked, node_id
 from reachnet_coordinator.terms import ROLES, Terms
 
@@ -35,6 +36,7 @@ class Dispatcher:
         self._runtime = runtime
         self._registry = registry
         self._client = client
+        self._rotation = Rotation(runtime.home)
         self._handovers = Handovers(runtime.database)
         self._terms: dict[tuple[str, str], Terms] = {}
         self._granted: dict[str, KnownAgent] = {}
@@ -107,6 +109,7 @@ class Dispatcher:
 
     def peer(self, agent: KnownAgent, caller: Caller) -> Peer:
         self._registry.require_running(agent)
+        agent = self._rotation.next_of(agent)
         token = partial(self.signer.grant, caller, agent.name) if agent.local else None
         return Peer(agent.name, agent.url, agent.card, token, agent.credential)
 

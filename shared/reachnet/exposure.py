@@ -15,11 +15,12 @@ from reachnet.contracts.base import explain
 from reachnet.errors import ConfigurationError
 from reachnet.files import Lock
 from reachnet.home import COORDINATOR, Home
-from reachnet.listening import HOST, LOOPBACK_WITHIN, url_of
+from reachnet.listening import HOST, LOOPBACK_WITHIN, address_towards, url_of
 
 VARIABLES = {
     "host": "REACH_HOST",
     "public_url": "REACH_PUBLIC_URL",
+    "peer_url": "REACH_PEER_URL",
     "tls_cert": "REACH_TLS_CERT",
     "tls_key": "REACH_TLS_KEY",
 }
@@ -40,7 +41,19 @@ def _checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def _checked_origin(url: str) -> str:
+    if urlsplit(_PLACEHOLDER.sub("1", url := _checked_url(url))).path:
+        raise ValueError("give a URL like http://research.internal:{port}, with no path")
+    return url
+
+
+def _filled(url: str, name: str, listener: socket.socket) -> str:
+    values = {"name": quote(name), "port": str(listener.getsockname()[1])}
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], url)
+
+
 PublicUrl = Annotated[str, AfterValidator(_checked_url)]
+PeerUrl = Annotated[str, AfterValidator(_checked_origin)]
 
 
 class ServerSettings(Section):
@@ -49,6 +62,8 @@ class ServerSettings(Section):
     """The coordinator's or, if it holds a placeholder, that of every process."""
     public_urls: dict[str, PublicUrl] = {}
     """By the name of the process."""
+    peer_url: PeerUrl | None = None
+    """Where the network's other processes reach this one, if they cannot go by its own address."""
     tls_cert: Path | None = None
     tls_key: Path | None = None
     """Unless the certificate's file holds the key too."""
@@ -63,8 +78,9 @@ class ServerSettings(Section):
         try:
             settings = self.model_validate(fields)
         except ValidationError as error:
-            problem = explain(error).partition(": ")[2].partition("; public_urls")[0]
-            raise ConfigurationError(f"The public URL is not usable: {problem}.") from error
+            key, _, problem = explain(error).partition(": ")
+            which, problem = key.partition("_")[0], re.split(r"; p\w+_urls?\b", problem)[0]
+            raise ConfigurationError(f"The {which} URL is not usable: {problem}.") from error
         settings.tls_context()
         return settings
 
@@ -97,8 +113,22 @@ class ServerSettings(Section):
     def advertised(self, name: str, listener: socket.socket) -> str:
         if not (url := self._public_url(name)):
             return url_of(listener, bool(self.tls_cert), self.host)
-        values = {"name": quote(name), "port": str(listener.getsockname()[1])}
-        return _PLACEHOLDER.sub(lambda found: values[found[1]], url)
+        return _filled(url, name, listener)
+
+    def for_peers(self, name: str, listener: socket.socket, home: Home) -> str:
+        """Where the processes of other homes reach it."""
+        if self.peer_url:
+            return _filled(self.peer_url, name, listener)
+        is_everywhere = self.host in LOOPBACK_WITHIN
+        host = address_towards(home.database_url or "", listener.family) if is_everywhere else ""
+        return url_of(listener, bool(self.tls_cert), host)
+
+    def require_distinct_peers(self) -> None:
+        """For a command that serves several processes."""
+        if self.peer_url and not _PLACEHOLDER.search(self.peer_url):
+            raise ConfigurationError(
+                "The peer URL would be that of all five processes. Put {port} or {name} in it."
+            )
 
     def cautions(self, name: str) -> list[str]:
         cautions = []

@@ -4,12 +4,18 @@ import os
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
 from reachnet.errors import ConfigurationError
 from reachnet.files import Lock, is_owned, write_atomically
 
+if TYPE_CHECKING:
+    from reachnet.cluster.directory import Directory
+    from reachnet.cluster.member import Member
+
+CHECKS = "checks"
 COORDINATOR = "coordinator"
 DATABASE_VARIABLE = "REACH_DATABASE_URL"
 
@@ -55,11 +61,11 @@ class Home:
             time.sleep(0.005)
         lock.close()
         raise ConfigurationError(
-            f"{name} already runs on this home, at {self.address(name)}. "
+            f"{name} already runs on this home, at {self.own_address(name)}. "
             "Stop it, or set REACH_HOME to another folder."
         )
 
-    def address(self, name: str) -> str | None:
+    def own_address(self, name: str) -> str | None:
         record = self.folder("addresses") / name
         return (record.read_text() or None) if record.is_file() and is_owned(record) else None
 
@@ -77,10 +83,42 @@ class Home:
         record = self.root / "certificates" / name
         return record.read_bytes() if record.is_file() else b""
 
-    def claimed_at(self, name: str) -> int:
-        """Changes whenever `name` starts, even at the same address."""
-        return (self.root / "addresses" / name).stat().st_mtime_ns
+    def own_edition(self, name: str) -> int:
+        record = self.root / "addresses" / name
+        return record.stat().st_mtime_ns if record.exists() else 0
+
+    def own_addresses(self) -> dict[str, str]:
+        names = sorted(record.name for record in self.folder("addresses").iterdir())
+        return {name: url for name in names if (url := self.own_address(name))}
+
+    @property
+    def directory(self) -> "Directory | None":
+        """Of the homes that share its database."""
+        if not self.database_url:
+            return None
+        from reachnet.cluster.directory import directory_of  # Slow to import.
+
+        return directory_of(self)
+
+    def others(self, name: str = "") -> list["Member"]:
+        """The live processes of other homes, oldest first: all, or those of one name."""
+        members = directory.members if (directory := self.directory) else []
+        return [each for each in members if each.state == "live" and name in ("", each.name)]
+
+    def address(self, name: str) -> str | None:
+        """This home's own process, or else a replica on another."""
+        return self.own_address(name) or next((each.url for each in self.others(name)), None)
 
     def addresses(self) -> dict[str, str]:
-        names = sorted(record.name for record in self.folder("addresses").iterdir())
-        return {name: url for name in names if (url := self.address(name))}
+        """One for each name."""
+        others = {each.name: each.url for each in reversed(self.others())}
+        return dict(sorted((others | self.own_addresses()).items()))
+
+    def replicas(self, name: str) -> list[str]:
+        """Every address of one name. Replicas behind a balancer share theirs."""
+        urls = [self.own_address(name), *(each.url for each in self.others(name))]
+        return list(dict.fromkeys(filter(None, urls)))
+
+    def claimed_at(self, name: str) -> int:
+        """Changes whenever `name` starts, even at the same address."""
+        return max([self.own_edition(name), *(each.edition for each in self.others(name))])

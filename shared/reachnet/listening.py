@@ -2,6 +2,9 @@
 
 import errno
 import socket
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from reachnet.errors import ConfigurationError
 
@@ -31,6 +34,16 @@ def listen(port: int, name: str, host: str = HOST) -> socket.socket:
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def address_towards(url: str, family: socket.AddressFamily) -> str:
+    """This machine's address on the way to a server that every machine reaches, or its name."""
+    with suppress(OSError, ValueError), socket.socket(family, socket.SOCK_DGRAM) as probe:
+        probe.connect((urlsplit(url).hostname or HOST, 9))  # It picks a route, and sends nothing.
+        address = ip_address(probe.getsockname()[0])
+        if not address.is_loopback:
+            return str(address)
+    return socket.gethostname().lower()
 
 
 def url_of(listener: socket.socket, secure: bool = False, host: str = "") -> str:

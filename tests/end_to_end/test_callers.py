@@ -34,6 +34,8 @@ SCOPES = {
     r"GET /agents(/\{name:path\})?": {"submit", "register"},
     r"POST /agents(/\{name:path\}/refresh)?|DELETE /agents/\{name:path\}": {"register"},
     r"(GET|DELETE) /caller": LESSER,
+    r"POST /collections/sent": {"submit"},
+    r"\w+ /relay/.*": LESSER,
 }
 MARK = "ORD-2024-8899"
 GOAL = f"Check order {MARK} in east china and notify the customer"

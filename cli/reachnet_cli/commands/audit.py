@@ -1,18 +1,13 @@
 """`reach audit`: read, verify, replay and prune the audit log. None of it starts the network."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from reachnet.errors import RunError, UsageError
+from reachnet.errors import UsageError
 from reachnet_cli import options
 from reachnet_cli.terminal import show, show_json, tell
-
-if TYPE_CHECKING:
-    from reachnet.audit.record import Record
-    from reachnet.home import Home
-    from reachnet.identity.caller import Caller
 
 app = typer.Typer(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")
 
@@ -39,14 +34,10 @@ def audit(
                 f"Give options after the command: reach audit {context.invoked_subcommand} --help."
             )
         return
-    import asyncio
-
-    from reachnet.audit.reading import read_latest
+    from reachnet_cli.auditing import open_log
     from reachnet_cli.timeline import heading, timeline
 
-    records = (
-        _records_of(goal) if goal is not None else asyncio.run(read_latest(_as_admin()[0], limit))
-    )
+    records = open_log().latest(limit) if goal is None else open_log().of_goal(goal)
     if as_json:
         for record in records:
             show_json(record.model_dump(mode="json"))
@@ -59,11 +50,9 @@ def audit(
 @app.command()
 def verify(as_json: options.Json = False) -> None:
     """Check every record against the hash chain, in the tables and the files. Exit 1 on a fault."""
-    import asyncio
+    from reachnet_cli.auditing import open_log
 
-    from reachnet.audit import verifying
-
-    reports = asyncio.run(verifying.verify(_as_admin()[0]))
+    reports = open_log().verify()
     problems = [problem for report in reports for problem in report.problems]
     records = sum(report.records for report in reports)
     if as_json:
@@ -90,24 +79,17 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Make a goal's decisions again by today's rules, on its recorded results. Nothing is run."""
-    import asyncio
-    from importlib.metadata import entry_points
-
-    from reachnet.audit.replaying import Replay
-    from reachnet.home import Home
-    from reachnet.settings import load_settings
+    from reachnet_cli.auditing import open_log
     from reachnet_cli.requirements import read_standards
 
     amendments = read_standards(standards) if standards else None
-    records = _records_of(goal)
-    rerun = entry_points(group="reachnet.audit")["replay"].load()
-    result: Replay = asyncio.run(rerun(Home.locate(), load_settings(), records, amendments))
+    result = open_log().replay(goal, amendments)
     count, differences = len(result.decisions), result.differences
     if as_json:
         listed = [each.model_dump() for each in differences]
         show_json(
             {
-                "id": records[0].goal,
+                "id": goal.strip(),
                 "decisions": count,
                 "differences": listed,
                 "notes": result.notes,
@@ -131,54 +113,10 @@ def prune(
     as_json: options.Json = False,
 ) -> None:
     """Delete older records from the tables and the files. What is left still verifies."""
-    import asyncio
-    from datetime import UTC, datetime, timedelta
+    from reachnet_cli.auditing import open_log
 
-    from reachnet.audit import pruning
-    from reachnet.settings import load_settings
-
-    home, caller = _as_admin()
-    before = datetime.now(UTC) - timedelta(days=keep_days)
-    counts = asyncio.run(pruning.prune(home, before, load_settings().audit, caller.user))
+    counts = open_log().prune(keep_days)
     if as_json:
         show_json({"pruned": counts})
     else:
         show(f"Records pruned: {sum(counts.values()):,}.")
-
-
-def _records_of(goal: str) -> list["Record"]:
-    import asyncio
-
-    from reachnet.audit.reading import read_goal
-
-    home, caller = _identified()
-    return asyncio.run(read_goal(home, goal, caller))
-
-
-def _as_admin() -> tuple["Home", "Caller"]:
-    home, caller = _identified()
-    if not caller.may("admin"):
-        raise RunError(
-            "This needs a token with the scope admin. Yours may read its own goals, with --goal."
-        )
-    return home, caller
-
-
-def _identified() -> tuple["Home", "Caller"]:
-    """A named token is held to what the servers would allow it."""
-    import asyncio
-    from contextlib import closing
-
-    from reachnet.home import Home
-    from reachnet.identity.caller import Caller
-    from reachnet.identity.tokens import caller_token, is_named
-
-    home = Home.locate()
-    if not is_named(token := caller_token(home)):
-        return home, Caller()
-    from reachnet.identity.authenticating import Authenticator
-    from reachnet.runtime import Runtime
-    from reachnet.settings import Settings
-
-    with closing(Runtime("audit", home, Settings())) as runtime:
-        return home, asyncio.run(Authenticator(runtime).caller(f"Bearer {token}"))

@@ -28,6 +28,7 @@ def call(
     from reachnet_cli.documents import readable_paths
     from reachnet_cli.inputs import require_text
     from reachnet_cli.network import connected, on_network
+    from reachnet_cli.remote import is_remote
 
     message, paths = require_text(text, "text"), readable_paths(docs)
     files = [File(path.name, read_bytes(path)) for path in file or ()]
@@ -39,4 +40,5 @@ def call(
         sent = await send_request(connection, peer, message, files, paths, task, web)
         return await follow_call(connection, peer, sent, out, as_json)
 
-    raise typer.Exit(connected(Home.locate(), work) if "://" in agent else on_network(work))
+    needs_none = "://" in agent and not is_remote()
+    raise typer.Exit(connected(Home.locate(), work) if needs_none else on_network(work))

@@ -1,5 +1,6 @@
 """`reach mcp`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,10 +33,12 @@ def mcp(
     from reachnet_cli.documents import readable_paths
     from reachnet_cli.launcher.leasing import leased
     from reachnet_cli.network import connected
+    from reachnet_cli.remote import stated_remote
 
     require_mcp()
     if skill and not worker:
         raise UsageError("--skill needs --worker AGENT.toml, which says what the skill may touch.")
+    remote = stated_remote()
     home, sources = Home.locate(), readable_paths(docs)
     equipment = Equipment.read(worker) if worker else None
 
@@ -59,5 +62,5 @@ def mcp(
                 tools += skills.tools()
             await serve_tools(tools)
 
-    with leased(home) as lease:
-        connected(home, work)
+    with nullcontext() if remote else leased(home) as lease:
+        connected(home, work, remote)

@@ -14,7 +14,7 @@ from reachnet_cli.evaluation.cases import Turn
 from reachnet_cli.evaluation.configuration import Configuration, contained_settings
 
 # These name the real network's credentials, database and collectors.
-_REAL_PREFIXES = ("REACH_TOKEN", "REACH_DATABASE_URL", "OTEL_EXPORTER_")
+_REAL_PREFIXES = ("REACH_TOKEN", "REACH_DATABASE_URL", "REACH_URL", "OTEL_EXPORTER_")
 
 
 @dataclass(frozen=True)

@@ -72,8 +72,8 @@ class Lease:
             cause = lines[-1].removeprefix("Error: ") if lines else "The network did not start."
             raise (ConfigurationError if code == ConfigurationError.exit_code else RunError)(cause)
         if is_owned(_network_path(self._home)):
-            return bool(running_network(self._home) and self._home.address(COORDINATOR))
-        if self._home.address(COORDINATOR):  # Started by hand, with `reach serve`.
+            return bool(running_network(self._home) and self._home.own_address(COORDINATOR))
+        if self._home.address(COORDINATOR):  # Started with `reach serve`, or on another home.
             return True
         if network := _own_network(self._home):
             self._spawned = spawn_temporary(self._home, network, self._program)
@@ -107,7 +107,7 @@ def take_over(home: Home) -> Lock:
         nonlocal told
         if (running := running_network(home)) and not running.temporary:
             raise ConfigurationError(
-                f"A network already runs on this home, at {home.address(COORDINATOR)}. "
+                f"A network already runs on this home, at {home.own_address(COORDINATOR)}. "
                 "Use it, stop it, or set REACH_HOME to another folder."
             )
         if leases.own():

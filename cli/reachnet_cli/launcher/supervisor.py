@@ -57,6 +57,7 @@ class Supervisor:
         self._home = home
         # Only this home's commands call a temporary network.
         server = ServerSettings() if port is None else settings.server.with_variables(COORDINATOR)
+        server.require_distinct_peers()
         self._settings = settings.model_copy(update={"server": server})
         self._server = server
         self._network = network
@@ -89,7 +90,7 @@ class Supervisor:
 
     def _start_all(self) -> None:
         # An agent that already runs on this home under a built-in name stands in for ours.
-        vacant = [c for c in self._children if not self._home.address(c.service.name)]
+        vacant = [c for c in self._children if not self._home.own_address(c.service.name)]
         for child in vacant:
             listen(child.port, child.service.name, self._server.host).close()
         # The coordinator goes last, so that the goals it resumes find every address.
@@ -100,7 +101,7 @@ class Supervisor:
                     raise error
         announce(self._network, self._temporary)
         for name in BUILT_IN:
-            tell(f"{name:<12}{self._home.address(name)}")
+            tell(f"{name:<12}{self._home.own_address(name)}")
         for caution in self._server.cautions(COORDINATOR):
             tell(caution)
         tell("Ready. Press Ctrl-C to stop.")
@@ -113,7 +114,7 @@ class Supervisor:
             tell(f"{name} stopped; restarting it. See {self._home.folder('logs') / name}.log.")
             child.process = None
         since_start = time.monotonic() - child.started_at
-        if since_start < child.pause or self._home.address(name):
+        if since_start < child.pause or self._home.own_address(name):
             return
         stable = since_start > 2 * _MAX_RESTART_PAUSE
         child.pause = 0 if stable else min(2 * child.pause + 0.2, _MAX_RESTART_PAUSE)
@@ -142,7 +143,10 @@ class Supervisor:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             setproctitle(f"reach serve {name} --port {child.port}")
-            run_service(child.service, self._home, self._settings, socket, started, self._lifeline)
+            lifeline, is_seen = self._lifeline, not self._temporary
+            run_service(
+                child.service, self._home, self._settings, socket, started, lifeline, is_seen
+            )
 
         with reporter, listen(child.port, name, self._server.host) as socket:
             child.port = socket.getsockname()[1]

@@ -16,7 +16,9 @@ from reachnet_cli.launcher.leasing import Lease
 
 
 class Access:
-    def __init__(self, connection: Connection, lease: Lease, docs: Sequence[Location]) -> None:
+    def __init__(
+        self, connection: Connection, lease: Lease | None, docs: Sequence[Location]
+    ) -> None:
         self._connection = connection
         self._lease = lease
         self._docs = docs
@@ -30,7 +32,8 @@ class Access:
         """What the workbench may read. Every call on the network comes here first."""
         async with self._opening:
             if self._collections is None:
-                await asyncio.to_thread(self._lease.wait_until_ready)
+                if self._lease:
+                    await asyncio.to_thread(self._lease.wait_until_ready)
                 self._collections = await self._open()
             return self._collections
 

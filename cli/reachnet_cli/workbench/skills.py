@@ -71,7 +71,7 @@ class Skills:
 
     async def _ask_worker(self, skill: str, arguments: JsonObject) -> JsonObject:
         name, client = self._equipment.file.agent.name, self._connection.client
-        if not self._connection.home.address(name):
+        if name not in await self._connection.running():
             start = shlex.join(["reach", "serve", str(self._equipment.path)])
             raise RunError(f"{skill} needs approval, so its worker must be running: {start}")
         await self._access.collections()

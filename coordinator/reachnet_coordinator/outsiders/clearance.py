@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reachnet.contracts.collection import DEFAULT_COLLECTION
+from reachnet.contracts.collection import DEFAULT_COLLECTION, sender_of
 from reachnet.contracts.goal import Role
 from reachnet.contracts.operating import ATTACHMENTS
 from reachnet.errors import UsageError
@@ -27,7 +27,9 @@ class Clearance:
         collections, sources = runtime.collections, [ATTACHMENTS] * bool(goal.files)
         implied = [] if goal.files else goal.default_collections
         for key in collections.expand(goal.collections or implied):
-            if key != DEFAULT_COLLECTION or collections.catalog.defaults:
+            if sender_of(key):
+                sources.append(ATTACHMENTS)
+            elif key != DEFAULT_COLLECTION or collections.catalog.defaults:
                 sources += sources_of(await collections.resolve(key), collections.catalog)
         return cls(list(dict.fromkeys(sources)), collections.catalog, goal.by_admin)
 

@@ -11,7 +11,9 @@ from reachnet.a2a.fetching import Fetched, fetch_card
 from reachnet.a2a.serving.gate import HEALTH_PATH
 from reachnet.contracts.operating import AgentDetails, AgentEntry
 from reachnet.errors import ReachError
+from reachnet.home import Home
 from reachnet_coordinator.registry.known import KnownAgent
+from reachnet_coordinator.registry.replicas import replicas_of
 from reachnet_coordinator.registry.roster import Registry
 
 _PROBE_SECONDS = 2.0
@@ -36,6 +38,7 @@ async def entry_of(agent: KnownAgent, registry: Registry, client: AgentClient) -
         healthy=not fault,
         local=agent.local,
         problem=fault,
+        replicas=await replicas_of(agent, Home.locate(), client),
     )
     if not (enrolment := agent.enrolment):
         return entry

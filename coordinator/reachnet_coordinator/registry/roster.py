@@ -69,6 +69,8 @@ class Registry:
     async def agents(self) -> dict[str, KnownAgent]:
         """All agents, having read the card of any that has started on this home since."""
         async with self._discovering:
+            if (directory := self._home.directory) and directory.is_stale:
+                await asyncio.to_thread(directory.look_again)
             claims = {
                 name: (url, self._home.claimed_at(name))
                 for name, url in self._home.addresses().items()
@@ -86,7 +88,10 @@ class Registry:
         raise UsageError(f"No agent is named {name!r}. `reach agents list` shows those there are.")
 
     def is_running(self, agent: KnownAgent) -> bool:
-        return self._home.address(agent.name) == agent.url if agent.local else not agent.barred
+        if not agent.local:
+            return not agent.barred
+        urls = self._home.replicas(agent.name)
+        return bool(urls) if self._home.database_url else agent.url in urls
 
     def require_running(self, agent: KnownAgent) -> None:
         if self.is_running(agent):

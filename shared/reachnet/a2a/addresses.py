@@ -52,9 +52,12 @@ def is_loopback(url: str | httpx.URL) -> bool:
 
 
 def name_at(home: Home, url: str) -> str | None:
-    """The process of this home that listens there."""
+    """The process of this network that listens there."""
     spelled = origin(url).replace("//localhost:", "//127.0.0.1:")
-    return next((name for name, address in home.addresses().items() if address == spelled), None)
+    own = (name for name, address in home.own_addresses().items() if address == spelled)
+    return next(own, None) or next(
+        (each.name for each in home.others() if origin(each.url) in (spelled, origin(url))), None
+    )
 
 
 def address_of(card: AgentCard) -> str:

@@ -35,6 +35,7 @@ from reachnet.a2a.parsing import parse_card
 from reachnet.a2a.tasks import is_settled, status_of
 from reachnet.contracts.credential import Credential
 from reachnet.errors import NodeError, UsageError
+from reachnet.home import Home
 from reachnet.outbound.client import outbound_client
 from reachnet.outbound.patience import Patience
 from reachnet.outbound.policy import OutboundPolicy
@@ -69,12 +70,24 @@ class AgentClient:
 
     def __init__(self, patience: Patience | None = None) -> None:
         self._patience = patience
+        self._home = Home.locate()
+        self._with_failover: dict[str, httpx.AsyncClient] = {}
         self._pools: dict[tuple[str, Credential | None], httpx.AsyncClient] = {}
         self._mislabelled: set[str] = set()
         """Addresses that speak the other version than their card says."""
 
     def http(self, url: str, credential: Credential | None = None) -> httpx.AsyncClient:
-        """The pool for one agent. It reaches that origin only, whatever the card says."""
+        """The pool for one agent. It reaches only that origin and, for our own, its replicas."""
+        if credential or not self._home.database_url:
+            return self.pool(url, credential)
+        if url not in self._with_failover:
+            from reachnet.cluster.failover import failover_client
+
+            self._with_failover[url] = failover_client(self._home, url, self.pool)
+        return self._with_failover[url]
+
+    def pool(self, url: str, credential: Credential | None = None) -> httpx.AsyncClient:
+        """It reaches that origin only, whatever the card says."""
         if (url, credential) not in self._pools:
             pool = self._pools[url, credential] = outbound_client(
                 OutboundPolicy.for_url(url),

@@ -1,4 +1,4 @@
-"""Reaches this home's own processes directly, whatever they show to the world."""
+"""Reaches this network's own processes directly, whatever they show to the world."""
 
 import ssl
 from functools import lru_cache
@@ -22,19 +22,22 @@ def reached_directly(card: AgentCard, url: str) -> AgentCard:
 
 
 def pinned_context(url: httpx.URL) -> ssl.SSLContext | None:
-    """Trusts only the certificate that the process recorded in the home as it started.
+    """Trusts only the certificate that the process recorded as it started.
 
     That names a public host, seldom the address that it is called at here, and may be self-signed.
     """
-    name = _neighbour_at(str(url))
-    certificate = Home.locate().certificate(name) if name else b""
-    return _trusting(certificate) if certificate else None
+    if not (name := _neighbour_at(str(url))):
+        return None
+    home = Home.locate()
+    # Those of all its replicas, since one address may lead to any of them.
+    shown = {home.certificate(name), *(each.certificate for each in home.others(name))} - {b""}
+    return _trusting(b"\n".join(sorted(shown))) if shown else None
 
 
 def _neighbour_at(url: str) -> str | None:
     home = Home.locate()
     # A program that only calls other networks has no home, and is not given one.
-    return name_at(home, url) if home.has_served else None
+    return name_at(home, url) if home.has_served or home.database_url else None
 
 
 @lru_cache(maxsize=64)

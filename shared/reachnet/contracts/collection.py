@@ -8,6 +8,8 @@ from pydantic import Field
 from reachnet.contracts.base import Contract, JsonObject, sha256
 
 DEFAULT_COLLECTION = "default"
+READER = "research"
+"""The one agent that needs a collection's folders themselves."""
 
 Trust = Literal["low", "normal", "high"]
 
@@ -37,6 +39,13 @@ class Collection(Contract):
         return f"{self.trust}:{self.name}:{sha256(self.model_dump_json())[:16]}"
 
     @property
+    def label(self) -> str:
+        """What sets its files apart from another's of the same names."""
+        if self.name or not self.paths:
+            return self.name
+        return (self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent).name
+
+    @property
     def is_empty(self) -> bool:
         return not (self.paths or self.urls or self.skills)
 
@@ -44,6 +53,18 @@ class Collection(Contract):
 def is_configured(collection_id: str) -> bool:
     """Whether an id is one of the network's own. Those made while it runs hold a colon."""
     return ":" not in collection_id
+
+
+def sent_id(user: str, origin: str, trust: Trust) -> str:
+    """Of documents that a user has sent from another machine."""
+    return f"{trust}:sent:{user}:{origin}"
+
+
+def sender_of(collection_id: str) -> str | None:
+    match collection_id.split(":"):
+        case [_, "sent", user, _] if stated_trust(collection_id):
+            return user
+    return None
 
 
 def stated_trust(collection_id: str) -> Trust | None:

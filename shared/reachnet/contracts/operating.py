@@ -79,6 +79,13 @@ class TrackRecord(Contract):
     last_error: str = ""
 
 
+class Replica(Contract):
+    url: str
+    host: str
+    release: str
+    healthy: bool
+
+
 class AgentEntry(TrackRecord):
     name: str
     url: str
@@ -95,6 +102,8 @@ class AgentEntry(TrackRecord):
     credential: Credential | None = None
     held: HeldCard | None = None
     grants: Grants = {}
+    replicas: list[Replica] = []
+    """On a shared database, each process that serves it."""
 
 
 class AgentDetails(AgentEntry):

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from reachnet.contracts.collection import Collection
@@ -39,6 +40,17 @@ def list_documents(collection: Collection, home: Path) -> tuple[dict[str, Path],
             if len(found) > MAX_DOCUMENTS:
                 raise UsageError(f"There are over {MAX_DOCUMENTS:,} documents. Narrow --docs.")
     return _named(found), unlisted
+
+
+def signatures_of(paths: Mapping[str, Path]) -> dict[str, str]:
+    """Each changes whenever its file does."""
+    signatures = {}
+    for name, path in paths.items():
+        with suppress(FileNotFoundError, PermissionError):
+            status = path.stat()
+            # The change time catches an edit that kept both the size and the modification time.
+            signatures[name] = f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
+    return signatures
 
 
 def _walk(root: Path, excluded: set[Path], unlisted: dict[str, str]) -> Iterator[Path]:

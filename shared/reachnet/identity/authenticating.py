@@ -9,7 +9,7 @@ from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.errors import UsageError
 from reachnet.identity.caller import Caller
 from reachnet.identity.terms import TokenEntry
-from reachnet.identity.tokens import hash_token, is_named, operator_hash
+from reachnet.identity.tokens import hash_token, is_named, own_operator_hash, shared_operator_hash
 from reachnet.runtime import Runtime
 
 TRUST_SECONDS = 0.5
@@ -28,7 +28,7 @@ class Unauthenticated(UsageError):
 class Authenticator:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._operator_hash = operator_hash(runtime.home)
+        self._operator_hash = own_operator_hash(runtime.home)
         self._defaults = list(runtime.settings.docs.defaults)
         self._read: LRUCache[str, tuple[float, TokenEntry, Caller]] = LRUCache(10_000)
 
@@ -37,11 +37,15 @@ class Authenticator:
         token = token.strip() if scheme.lower() == "bearer" else ""
         if is_named(token):
             return await self._named(hash_token(token))
-        if token and hmac.compare_digest(hash_token(token), self._operator_hash):
+        if token and self._is_operators(hash_token(token)):
             return Caller()
         if granted := self._runtime.verifier.caller(token, self._runtime.name):
             return granted
         raise Unauthenticated(_UNKNOWN)
+
+    def _is_operators(self, token_hash: str) -> bool:
+        known = self._operator_hash, shared_operator_hash(self._runtime.home)
+        return any(hmac.compare_digest(token_hash, each) for each in known)
 
     async def _named(self, token_hash: str) -> Caller:
         now, known = time.monotonic(), self._read.get(token_hash)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.budget import Budget
-from reachnet.contracts.collection import DEFAULT_COLLECTION, is_configured, stated_trust
+from reachnet.contracts.collection import DEFAULT_COLLECTION, is_configured, sender_of, stated_trust
 
 OPERATOR = "operator"
 EVERYONE = "*"
@@ -82,7 +82,8 @@ class Caller(Contract):
             whole = origin.removeprefix(f"{DEFAULT_COLLECTION}.")
             is_recorded = is_configured(origin) or stated_trust(origin) is not None
             is_listed = origin in self.collections or whole in self.collections
-            return is_listed or (is_recorded and self.may("admin"))
+            is_own = sender_of(origin) == self.user
+            return is_listed or is_own or (is_recorded and self.may("admin"))
         granted = self.grant.collections
         return origin in granted or (DEFAULT_COLLECTION in granted and is_configured(origin))
 

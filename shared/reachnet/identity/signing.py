@@ -1,6 +1,7 @@
 """Grants and approval receipts: signed by the coordinator, verified by agents."""
 
 import time
+from functools import cache
 from typing import Any, cast, get_args
 
 import jwt
@@ -59,7 +60,20 @@ def public_key(home: Home) -> bytes:
     return _read_key(home, _PUBLIC_KEY)
 
 
+@cache
+def _shared_key(home: Home) -> Ed25519PrivateKey:
+    from reachnet.cluster.store import network_store
+
+    proposed = Ed25519PrivateKey.generate().private_bytes_raw()
+    return Ed25519PrivateKey.from_private_bytes(network_store(home).settle(_PRIVATE_KEY, proposed))
+
+
 def _read_key(home: Home, name: str) -> bytes:
+    if home.database_url:
+        key = _shared_key(home)
+        return (
+            key.private_bytes_raw() if name == _PRIVATE_KEY else key.public_key().public_bytes_raw()
+        )
     folder = home.folder("keys")
     with locked_folder(folder):
         if not (folder / _PUBLIC_KEY).exists():

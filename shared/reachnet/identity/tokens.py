@@ -34,17 +34,17 @@ def is_token_of(home: Home, secret: str) -> bool:
     """Whether it is this home's operator token, or a named one that this home issued."""
     if named := _NAMED.match(secret):
         return named[1] == _mark_of(home)
-    return hash_token(secret) == operator_hash(home)
+    return hash_token(secret) in (own_operator_hash(home), shared_operator_hash(home))
 
 
 def caller_token(home: Home) -> str:
     """What a command or a client presents: the token that it was given, or the operator's."""
-    return _stated() or operator_token(home)
+    return stated_token() or operator_token(home)
 
 
 def operator_token(home: Home) -> str:
-    if (stated := _stated()) and not is_named(stated):
-        return stated
+    if _is_stated():
+        return stated_token()
     path = home.root / "token"
     with locked_folder(home.folder("keys")):
         if not path.exists():
@@ -57,18 +57,51 @@ def hash_token(token: str) -> str:
 
 
 def operator_hash(home: Home) -> str:
-    return os.environ.get(HASH_VARIABLE) or hash_token(operator_token(home))
+    """The same for every replica."""
+    return shared_operator_hash(home) or own_operator_hash(home)
 
 
-def server_environment(home: Home) -> dict[str, str]:
+def own_operator_hash(home: Home) -> str:
+    """Of the token that this process was started with. With a shared database it may have none."""
+    return os.environ.get(HASH_VARIABLE) or _own_hash(home)
+
+
+def shared_operator_hash(home: Home) -> str:
+    """Of the token that the network's coordinators were last started with."""
+    return directory.operator_hash if (directory := home.directory) else ""
+
+
+def share_operator_hash(home: Home, is_temporary: bool) -> None:
+    """For a home that starts a coordinator. Only a stated token replaces another home's."""
+    if not home.database_url:
+        return
+    from reachnet.cluster.directory import OPERATOR_HASH
+    from reachnet.cluster.store import network_store
+
+    store = network_store(home)
+    if (_is_stated() and not is_temporary) or not store.is_anothers(OPERATOR_HASH):
+        store.replace(OPERATOR_HASH, hash_token(operator_token(home)).encode())
+
+
+def server_environment(home: Home, is_temporary: bool = False) -> dict[str, str]:
     """This process's environment, with the token replaced by the hash of the operator's."""
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
-    environment[HASH_VARIABLE] = hash_token(operator_token(home))
+    environment[HASH_VARIABLE] = (
+        hash_token(operator_token(home)) if is_temporary else _own_hash(home)
+    )
     environment["REACH_HOME"] = str(home.root)
     return environment
 
 
-def _stated() -> str:
+def _own_hash(home: Home) -> str:
+    return hash_token(operator_token(home)) if _is_stated() or not home.database_url else ""
+
+
+def _is_stated() -> bool:
+    return bool((stated := stated_token()) and not is_named(stated))
+
+
+def stated_token() -> str:
     stated = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not (stated.isascii() and stated.isprintable()):
         raise ConfigurationError(f"{TOKEN_VARIABLE} must be printable ASCII on one line.")

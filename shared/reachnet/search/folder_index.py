@@ -8,11 +8,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from reachnet.contracts.base import Contract, sha256
+from reachnet.cluster.member import home_label
+from reachnet.contracts.base import sha256
 from reachnet.contracts.collection import Collection
 from reachnet.contracts.evidence import Skipped
+from reachnet.contracts.inventory import Entry, Inventory
+from reachnet.documents.copies import copy_of, read_copy
+from reachnet.documents.listing import signatures_of
 from reachnet.documents.reading import Document, list_documents, read_file
 from reachnet.files import Lock, write_atomically
+from reachnet.identity.signing import public_key
 from reachnet.runtime import Runtime
 from reachnet.search.index import Index
 
@@ -21,19 +26,11 @@ FORMAT = 7
 BATCH_BYTES = 8 * 2**20
 
 
-class Entry(Contract):
-    signature: str = ""
-    """Changes whenever the file does. Empty while the file is being indexed."""
-    problem: str = ""
-
-
-class Manifest(Contract):
-    entries: dict[str, Entry] = {}
-
-
 class FolderIndex:
     def __init__(self, runtime: Runtime, collection_id: str, collection: Collection) -> None:
-        key = sha256(f"{FORMAT}:{collection_id}:{collection.id}")[:24]
+        # An index vouches that its sources are stored, which holds for one database only.
+        network = f":{public_key(runtime.home).hex()}" if runtime.home.database_url else ""
+        key = sha256(f"{FORMAT}:{collection_id}:{collection.id}{network}")[:24]
         self._runtime = runtime
         self._id = collection_id
         self._collection = collection
@@ -54,9 +51,13 @@ class FolderIndex:
 
     async def _refresh(self) -> tuple[Index, list[Skipped]]:
         home = self._runtime.home.root
-        paths, unlisted = await asyncio.to_thread(list_documents, self._collection, home)
+        if copy := await copy_of(self._runtime, self._id, self._collection):
+            unlisted: dict[str, str] = {}
+            signatures = {name: f"{e.signature}:{e.hash}" for name, e in copy.entries.items()}
+        else:
+            paths, unlisted = await asyncio.to_thread(list_documents, self._collection, home)
+            signatures = await asyncio.to_thread(signatures_of, paths)
         index, entries = await asyncio.to_thread(self._open)
-        signatures = await asyncio.to_thread(_signatures, paths)
         removed = [name for name in entries if name not in signatures]
         stale = [
             name for name in signatures if entries.get(name, Entry()).signature != signatures[name]
@@ -66,28 +67,53 @@ class FolderIndex:
             entries |= dict.fromkeys(stale + removed, Entry())
             await asyncio.to_thread(self._save, entries)
         while stale or removed:
-            documents = await asyncio.to_thread(_read_batch, stale, paths)
-            contents = {each.name: each.content for each in documents if each.passages}
-            await self._runtime.sources.put(self._id, contents)
+            if copy:
+                documents, hashes = await self._read_copies(stale, copy), {}
+            else:
+                documents = await asyncio.to_thread(_read_batch, stale, paths)
+                contents = {each.name: each.content for each in documents if each.passages}
+                hashes = await self._runtime.sources.put(self._id, contents)
             await asyncio.to_thread(index.replace, documents, removed)
             entries = {name: entry for name, entry in entries.items() if name in signatures} | {
-                each.name: Entry(signature=signatures[each.name], problem=each.problem)
+                each.name: Entry(
+                    signature=signatures[each.name],
+                    problem=each.problem,
+                    hash=hashes.get(each.name, ""),
+                )
                 for each in documents
             }
             await asyncio.to_thread(self._save, entries)
             stale, removed = stale[len(documents) :], []
         self._last = self._stamp(), index, entries
+        if not copy and self._runtime.home.database_url:
+            await self._share(entries)
         problems = unlisted | {name: entry.problem for name, entry in entries.items()}
         return index, [
             Skipped(source=name, reason=why) for name, why in sorted(problems.items()) if why
         ]
+
+    async def _read_copies(self, names: Sequence[str], copy: Inventory) -> list[Document]:
+        documents, size = [], 0
+        for name in names:
+            documents.append(await read_copy(self._runtime, self._id, name, copy.entries[name]))
+            if (size := size + len(documents[-1].content)) >= BATCH_BYTES:
+                break
+        return documents
+
+    async def _share(self, entries: dict[str, Entry]) -> None:
+        """For the agents on other machines. Signatures differ between replicas, so are left out."""
+        plain = {name: Entry(problem=e.problem, hash=e.hash) for name, e in entries.items()}
+        now = Inventory(entries=plain, read_by=home_label(self._runtime.home.root))
+        await self._runtime.collections.inventories.change(
+            self._id, lambda before: before if before.read_by and before.entries == plain else now
+        )
 
     def _open(self) -> tuple[Index, dict[str, Entry]]:
         if self._last and self._last[0] == self._stamp():
             return self._last[1], dict(self._last[2])
         # The index is only a cache: one that is missing or damaged is built again.
         with suppress(OSError, ValidationError, ValueError):
-            manifest = Manifest.model_validate_json((self._folder / "manifest.json").read_bytes())
+            manifest = Inventory.model_validate_json((self._folder / "manifest.json").read_bytes())
             if (self._folder / "meta.json").exists():
                 return Index(self._id, self._folder), dict(manifest.entries)
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -96,21 +122,11 @@ class FolderIndex:
 
     def _stamp(self) -> dict[str, str]:
         """Changes when another process writes to the index."""
-        return _signatures({name: self._folder / name for name in ("manifest.json", "meta.json")})
+        return signatures_of({name: self._folder / name for name in ("manifest.json", "meta.json")})
 
     def _save(self, entries: dict[str, Entry]) -> None:
-        manifest = Manifest(entries=entries).model_dump_json()
+        manifest = Inventory(entries=entries).model_dump_json()
         write_atomically(self._folder / "manifest.json", manifest.encode())
-
-
-def _signatures(paths: Mapping[str, Path]) -> dict[str, str]:
-    signatures = {}
-    for name, path in paths.items():
-        with suppress(FileNotFoundError, PermissionError):
-            status = path.stat()
-            # The change time catches an edit that kept both the size and the modification time.
-            signatures[name] = f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
-    return signatures
 
 
 def _read_batch(names: Sequence[str], paths: Mapping[str, Path]) -> list[Document]:

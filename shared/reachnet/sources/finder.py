@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reachnet.a2a.content import File
-from reachnet.contracts.collection import Collection
+from reachnet.contracts.collection import Collection, sender_of
 from reachnet.contracts.evidence import Findings, Skipped
+from reachnet.documents.copies import copy_of
 from reachnet.documents.library import Library, require_access
 from reachnet.documents.reading import Document
 from reachnet.errors import ConfigurationError, RunError
@@ -70,7 +71,7 @@ class Finder:
         """What to hand to the library. With no questions, no skill or engine is asked."""
         resolved = await self._resolve(collections, context)
         fetched, search = await self._gatherer.gather(questions, context, resolved, files, web)
-        folders = {key: each for key, each in resolved.items() if each.paths}
+        folders = {key: each for key, each in resolved.items() if each.paths or sender_of(key)}
         attached = [file for file in files if not file.link]
         if search and not (search.answered or folders or attached or fetched):
             raise RunError(f"The web search failed. {' '.join(search.failures)}")
@@ -84,7 +85,8 @@ class Finder:
         for key in self._runtime.collections.expand(collections):
             require_access(context.caller, key)
             resolved[key] = await self._runtime.collections.resolve(key)
-            _require_paths(resolved[key])
+            if not await copy_of(self._runtime, key, resolved[key]):
+                _require_paths(resolved[key])
         return resolved
 
 

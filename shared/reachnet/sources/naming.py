@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from reachnet.a2a.content import File
 from reachnet.contracts.collection import Collection
 from reachnet.contracts.evidence import Evidence, Findings
+from reachnet.documents.copies import copy_of
 from reachnet.documents.reading import Document, list_documents
 from reachnet.runtime import Runtime
 
@@ -39,7 +40,7 @@ async def tell_apart(
     """
     if len(collections) + len(attached) < 2:
         return list(found)
-    listings = await asyncio.to_thread(_listings, runtime, collections, attached)
+    listings = await _listings(runtime, collections, attached)
     counts = Counter(name for listing in listings.values() for name in listing.names)
     stored: set[tuple[str, str, str]] = set()
 
@@ -66,23 +67,22 @@ async def tell_apart(
     ]
 
 
-def _listings(
+async def _listings(
     runtime: Runtime, collections: Mapping[str, Collection], attached: Mapping[str, Sequence[File]]
 ) -> dict[str, _Listing]:
     seen = Counter[str]()
     listings = {}
     # Named collections go first, so that it is a folder's label that gives way.
     for key, collection in sorted(collections.items(), key=lambda item: not item[1].name):
-        paths, _ = list_documents(collection, runtime.home.root)
-        listings[key] = _Listing(_next_name(_label(collection), seen), frozenset(paths))
+        if copy := await copy_of(runtime, key, collection):
+            names = frozenset(copy.entries)
+        else:
+            paths, _ = await asyncio.to_thread(list_documents, collection, runtime.home.root)
+            names = frozenset(paths)
+        listings[key] = _Listing(_next_name(collection.label, seen), names)
     for key, files in attached.items():
         listings[key] = _Listing(_next_name(_ATTACHED, seen), frozenset(f.name for f in files))
     return listings
-
-
-def _label(collection: Collection) -> str:
-    first = collection.paths[0]
-    return collection.name or (first if first.is_dir() else first.parent).name
 
 
 def _next_name(name: str, seen: Counter[str]) -> str:

@@ -9,6 +9,7 @@ from reachnet.contracts.collection import DEFAULT_COLLECTION, Collection
 from reachnet.errors import UsageError
 from reachnet.sources.choosing import Catalog, suggestion
 from reachnet.store.database import Database
+from reachnet.store.inventories import Inventories
 from reachnet.store.tables import insert_new, table_of
 
 
@@ -25,17 +26,19 @@ class Collections:
     def __init__(self, database: Database, catalog: Catalog) -> None:
         database.create([_COLLECTIONS])
         self.catalog = catalog
+        self.inventories = Inventories(database)
         self._database = database
         self._configured = catalog.named | catalog.defaults
 
-    async def record(self, collection: Collection) -> str:
+    async def record(self, collection: Collection, key: str = "") -> str:
+        """Its id, which is `key` if that is given."""
         for collection_id, configured in self._configured.items():
-            if collection.name and collection == configured:
+            if collection.name and collection == configured and not key:
                 return collection_id
-        row = {"id": collection.id, "definition": collection.model_dump_json()}
+        row = {"id": key or collection.id, "definition": collection.model_dump_json()}
         statement = insert_new(_COLLECTIONS).values(row)
         await self._database.run(lambda db: db.execute(statement).rowcount)
-        return collection.id
+        return key or collection.id
 
     def expand(self, collection_ids: Sequence[str]) -> list[str]:
         """Each id once, with the default collection replaced by those that it stands for."""

@@ -5,13 +5,15 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from posixpath import basename
 
 from reachnet.a2a.content import File
 from reachnet.contracts.base import Contract
-from reachnet.contracts.collection import Collection
+from reachnet.contracts.collection import Collection, sender_of
 from reachnet.contracts.rechecking import SourceNow, SourceState
+from reachnet.documents.copies import copy_of, read_copy
 from reachnet.documents.reading import Document, list_documents, read_file
 from reachnet.errors import UsageError
 from reachnet.identity.caller import origin_of
@@ -19,7 +21,7 @@ from reachnet.nodes.context import Call, CallContext
 from reachnet.nodes.function import FunctionNode
 from reachnet.reports.page import Source
 from reachnet.runtime import Runtime
-from reachnet.sources.gathering import MAX_AT_ONCE, Gatherer
+from reachnet.sources.gathering import MAX_AT_ONCE, Gatherer, Reading
 from reachnet.sources.links import Link, is_url
 
 _NOWHERE = "this network cannot read it again; pass --docs with the folder that holds it"
@@ -74,7 +76,7 @@ class Revisitor:
 
         async def read(source: Source) -> Revisit:
             if is_url(source.name):
-                urls = (url for key in known for each in known[key] for url in each.urls)
+                urls = (url for key in known for each in known[key].values() for url in each.urls)
                 async with slots:
                     return await self._fetch(source, list(urls), context)
             places = tuple(sought.collections or [source.collection])
@@ -82,20 +84,20 @@ class Revisitor:
             if origin_of(source.collection) != source.collection:
                 places = ()
             if places not in folders:
-                among = [each for key in places for each in known[key]]
-                folders[places] = _Folders(among, self._runtime.home.root)
+                among = {name: each for key in places for name, each in known[key].items()}
+                folders[places] = _Folders(among, self._runtime)
             async with folders[places].turn:
-                return await asyncio.to_thread(folders[places].revisit, source)
+                return await folders[places].revisit(source)
 
         self._read[context.task] = revisits = await asyncio.gather(*map(read, sought.sources))
         return States(sources=[each.now for each in revisits])
 
-    async def _resolve(self, key: str, context: CallContext) -> list[Collection]:
+    async def _resolve(self, key: str, context: CallContext) -> dict[str, Collection]:
         """A manifest is anyone's file, so one that the caller may not read is just not known."""
-        collections, resolved = self._runtime.collections, []
+        collections, resolved = self._runtime.collections, {}
         for each in filter(context.caller.may_read, collections.expand([origin_of(key)])):
             with suppress(UsageError):
-                resolved.append(await collections.resolve(each))
+                resolved[each] = await collections.resolve(each)
         return resolved
 
     async def _fetch(self, source: Source, named: Sequence[str], context: CallContext) -> Revisit:
@@ -111,20 +113,22 @@ class Revisitor:
 
 
 class _Folders:
-    def __init__(self, collections: Sequence[Collection], home: Path) -> None:
+    def __init__(self, collections: Mapping[str, Collection], runtime: Runtime) -> None:
         self.turn = asyncio.Lock()
-        self._collections = [each for each in collections if each.paths]
-        self._home = home
-        self._listings: list[Mapping[str, Path]] | None = None
+        self._collections = {k: c for k, c in collections.items() if c.paths or sender_of(k)}
+        self._runtime = runtime
+        self._listings: list[tuple[Collection, Mapping[str, Reading]]] = []
 
-    def revisit(self, source: Source) -> Revisit:
+    async def revisit(self, source: Source) -> Revisit:
         if not self._collections:
             return _revisit(source, "unreadable", _NOWHERE)
-        self._listings = self._listings or list(map(self._list, self._collections))
+        self._listings = self._listings or [
+            (each, await self._list(key, each)) for key, each in self._collections.items()
+        ]
         namesakes = [
-            (_is_named(source.name, name, collection), read_file(name, path))
-            for collection, listing in zip(self._collections, self._listings, strict=True)
-            for name, path in listing.items()
+            (_is_named(source.name, name, collection), await read())
+            for collection, listing in self._listings
+            for name, read in listing.items()
             if basename(name) == basename(source.name)
         ]
         if in_place := [document for is_named, document in namesakes if is_named]:
@@ -134,9 +138,15 @@ class _Folders:
                 return _revisit(source, "moved", f"it is now {document.name}")
         return _revisit(source, "gone")
 
-    def _list(self, collection: Collection) -> Mapping[str, Path]:
-        present = [path for path in collection.paths if path.exists()]
-        return list_documents(collection.model_copy(update={"paths": present}), self._home)[0]
+    async def _list(self, key: str, collection: Collection) -> Mapping[str, Reading]:
+        if copy := await copy_of(self._runtime, key, collection):
+            entries = copy.entries.items()
+            return {name: partial(read_copy, self._runtime, key, name, e) for name, e in entries}
+        present = collection.model_copy(
+            update={"paths": list(filter(Path.exists, collection.paths))}
+        )
+        paths, _ = await asyncio.to_thread(list_documents, present, self._runtime.home.root)
+        return {name: partial(asyncio.to_thread, read_file, name, at) for name, at in paths.items()}
 
 
 def _is_named(cited: str, name: str, collection: Collection) -> bool:

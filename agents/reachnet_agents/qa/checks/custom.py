@@ -1,19 +1,19 @@
 """A check of the operator's own: a skill in the home's `checks` folder, run in the sandbox."""
 
 import asyncio
+from pathlib import Path
 
 from pydantic import ValidationError
 
 from reachnet.contracts.base import Contract, JsonObject, explain
 from reachnet.contracts.standards import Standard
 from reachnet.errors import ConfigurationError, RunError
+from reachnet.home import CHECKS, Home
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.definition import Node
 from reachnet.nodes.result import PlannedCall
 from reachnet.runtime import Runtime
 from reachnet_agents.qa.checks.review import Objection, Review
-
-FOLDER = "checks"
 
 _LONGEST_REASON = 300
 
@@ -48,10 +48,18 @@ async def run_custom_check(
     ]
 
 
+def _folder(home: Home) -> Path:
+    if not home.database_url:
+        return home.folder(CHECKS)
+    from reachnet.cluster.checks import checks_folder
+
+    return checks_folder(home)
+
+
 def _load(runtime: Runtime, standard: Standard) -> Node:
     from reachnet.skills.loading import load_skills
 
-    folder = runtime.home.folder(FOLDER)
+    folder = _folder(runtime.home)
     nodes = load_skills(
         folder,
         scopes={},
@@ -64,7 +72,7 @@ def _load(runtime: Runtime, standard: Standard) -> Node:
     if node is None:
         raise ConfigurationError(
             f"The standard {standard.id} needs a skill named {standard.skill}. "
-            f"Put its folder in REACH_HOME/{FOLDER}."
+            f"Put its folder in REACH_HOME/{CHECKS}."
         )
     if node.definition.dangerous or node.definition.type != "command":
         raise ConfigurationError(f"The check {standard.skill} must be a command with no network.")

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import NoReturn
 
@@ -22,6 +23,8 @@ from reachnet.settings import Settings, load_settings
 from reachnet.telemetry.logs import log_to
 from reachnet.telemetry.tracing import tracing
 
+STDERR_VARIABLE = "REACH_LOG_STDERR"
+
 _log = logging.getLogger(__name__)
 
 Started = Callable[[ReachError | None], None]
@@ -34,7 +37,7 @@ def run_alone(service: Service, port: int = 0, docs: Sequence[Path] = ()) -> NoR
     settings = settings.model_copy(update={"server": server})
     listener = listen(port, service.name, server.host)
     server.claim(home, service.name, listener)
-    url = home.address(service.name)
+    url = home.own_address(service.name)
     for caution in server.cautions(service.name):
         print(caution, file=sys.stderr)
 
@@ -52,8 +55,20 @@ def run_service(
     listener: socket.socket,
     started: Started,
     lifeline: int | None = None,
+    is_seen: bool = True,
 ) -> NoReturn:
-    """`started` hears that it serves, or why not. It dies when the `lifeline` pipe closes."""
+    """`started` hears that it serves, or why not. It dies when the `lifeline` pipe closes.
+
+    `is_seen` says whether the processes of other homes on its database may call it.
+    """
+
+    def presence(stop: asyncio.Event) -> AbstractAsyncContextManager[Callable[[], None]]:
+        if not home.database_url:
+            return nullcontext(lambda: None)
+        from reachnet.cluster.presence import present
+
+        url = settings.server.for_peers(service.name, listener, home) if is_seen else None
+        return present(home, service.name, url, stop)
 
     async def main() -> NoReturn:
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
@@ -65,8 +80,14 @@ def run_service(
         try:
             runtime = Runtime(service.name, home, settings)
             await runtime.audit.flush()
-            with tracing(service.name, settings.telemetry):
-                await serve(service.create(runtime), listener, stop, lambda: started(None))
+            async with presence(stop) as join:
+
+                def ready() -> None:
+                    join()
+                    started(None)
+
+                with tracing(service.name, settings.telemetry):
+                    await serve(service.create(runtime), listener, stop, ready)
             runtime.close()
         except ReachError as error:
             _fail(started, error)
@@ -78,6 +99,10 @@ def run_service(
 
     log_path = home.folder("logs") / f"{service.name}.log"
     log_to(log_path, service.name, settings.telemetry)
+    if os.environ.get(STDERR_VARIABLE) == "1":
+        root, stream = logging.getLogger(), logging.StreamHandler()
+        stream.setFormatter(root.handlers[0].formatter)
+        root.addHandler(stream)
     uvloop.run(main())
 
 

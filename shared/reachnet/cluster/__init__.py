@@ -1,0 +1,1 @@
+"""What makes one network of processes that share a PostgreSQL database and no disk."""

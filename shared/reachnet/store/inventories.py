@@ -1,0 +1,50 @@
+"""Which stored sources each collection consists of now."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, select
+from sqlmodel import Field, SQLModel
+
+from reachnet.contracts.inventory import Inventory
+from reachnet.store.database import Database
+from reachnet.store.sources import SourceRow
+from reachnet.store.tables import table_of, upsert
+
+
+class InventoryRow(SQLModel, table=True):
+    __tablename__ = "inventory"
+    collection: str = Field(primary_key=True)
+    inventory: str
+
+
+_INVENTORIES = table_of(InventoryRow)
+_SOURCES = table_of(SourceRow)
+
+
+class Inventories:
+    def __init__(self, database: Database) -> None:
+        database.create([_INVENTORIES, _SOURCES])
+        self._database = database
+
+    async def of(self, collection: str) -> Inventory | None:
+        return await self._database.run(lambda db: _read(db, collection))
+
+    async def change(self, collection: str, change: Callable[[Inventory], Inventory]) -> Inventory:
+        def write(db: Connection) -> Inventory:
+            before = _read(db, collection)
+            if (after := change(before or Inventory())) != before:
+                row = {"collection": collection, "inventory": after.model_dump_json()}
+                db.execute(upsert(_INVENTORIES), row)
+            return after
+
+        return await self._database.run(write)
+
+    async def stored_hashes(self, collection: str) -> set[str]:
+        query = select(_SOURCES.c.hash).where(_SOURCES.c.collection == collection)
+        return await self._database.run(lambda db: set(db.scalars(query)))
+
+
+def _read(db: Connection, collection: str) -> Inventory | None:
+    query = select(_INVENTORIES.c.inventory).where(_INVENTORIES.c.collection == collection)
+    stored = db.scalar(query)
+    return Inventory.model_validate_json(stored) if stored else None

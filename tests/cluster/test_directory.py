@@ -1,0 +1,103 @@
+import asyncio
+import socket
+
+import pytest
+
+from reachnet.a2a.addresses import name_at
+from reachnet.cluster.checks import checks_folder, share_checks
+from reachnet.cluster.presence import present
+from reachnet.errors import ConfigurationError
+from reachnet.exposure import ServerSettings
+from reachnet.identity.caller import Caller
+from reachnet.identity.signing import Signer, Verifier
+from reachnet.identity.tokens import (
+    HASH_VARIABLE,
+    hash_token,
+    operator_hash,
+    operator_token,
+    server_environment,
+    share_operator_hash,
+)
+from reachnet.settings import Limits
+from tests.support.command import eventually
+
+
+def test_only_processes_that_are_heard_from_and_within_reach_are_listed(here, announce):
+    announce("qa", "http://127.0.0.1:1")
+    announce("qa", "http://127.0.0.1:2", ago=11)
+    announce("qa", "http://127.0.0.1:3", state="left")
+    announce("qa", "http://127.0.0.1:4", machine="another")
+    announce("qa", "http://127.0.0.1:5", home=str(here.root))  # Its lock is not held.
+    for replica in ("a", "b"):
+        announce("writing", "http://writing.invalid:8802", machine=replica, home=replica)
+
+    assert here.addresses() == {
+        "qa": "http://127.0.0.1:1",
+        "writing": "http://writing.invalid:8802",
+    }
+    assert (len(here.others("writing")), len(here.replicas("writing"))) == (2, 1)
+    assert name_at(here, "http://writing.invalid:8802/tasks") == "writing"
+    assert name_at(here, "http://127.0.0.1:2") is None
+
+
+async def test_a_server_is_listed_from_when_it_serves_until_it_is_told_to_stop(here, there):
+    stop = asyncio.Event()
+    async with present(there, "qa", "http://127.0.0.1:1", stop) as join:
+        assert here.address("qa") is None
+        join()
+        assert here.address("qa") == "http://127.0.0.1:1"
+        stop.set()
+        await asyncio.to_thread(eventually, lambda: not here.address("qa"), 8)
+    assert not here.directory.is_silent("http://127.0.0.1:1")
+
+
+def test_a_grant_signed_on_one_home_holds_on_another(here, there):
+    caller = Caller.model_validate(
+        {"user": "li", "grant": {"goal": "g", "budget": Limits().budget}}
+    )
+    assert Verifier(there).caller(Signer(here).grant(caller, "qa"), "qa") == caller
+    assert not (there.root / "keys").exists()
+
+
+def test_only_a_stated_token_of_a_standing_coordinator_replaces_the_operators(
+    here, there, monkeypatch
+):
+    share_operator_hash(here, is_temporary=False)
+    first = hash_token(operator_token(here))
+    share_operator_hash(there, is_temporary=False)
+    assert operator_hash(there) == first
+    assert not server_environment(there)[HASH_VARIABLE] and not (there.root / "token").exists()
+
+    monkeypatch.setenv("REACH_TOKEN", "another")
+    share_operator_hash(there, is_temporary=True)
+    assert operator_hash(here) == first
+    share_operator_hash(there, is_temporary=False)
+    assert operator_hash(here) == hash_token("another")
+
+
+def test_custom_checks_reach_other_homes_until_their_own_takes_them_back(here, there):
+    script = here.folder("checks") / "价格" / "main.py"
+    script.parent.mkdir()
+    script.write_text("print(1)")
+    share_checks(here)
+    share_checks(there)
+    assert (checks_folder(there) / "价格" / "main.py").read_text() == "print(1)"
+
+    script.unlink()
+    share_checks(here)
+    assert not list(checks_folder(there).iterdir())
+
+
+def test_peers_are_told_the_listening_address_unless_another_is_stated(here, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        assert ServerSettings().for_peers("qa", listener, here) == f"http://127.0.0.1:{port}"
+        # The way to a database on this very machine says nothing of how others get here.
+        everywhere = ServerSettings(host="0.0.0.0").for_peers("qa", listener, here)
+        assert everywhere == f"http://{socket.gethostname().lower()}:{port}"
+        monkeypatch.setenv("REACH_PEER_URL", "http://{name}:{port}")
+        stated = ServerSettings().with_variables("qa")
+        assert stated.for_peers("qa", listener, here) == f"http://qa:{port}"
+    monkeypatch.setenv("REACH_PEER_URL", "http://proxy/qa")
+    with pytest.raises(ConfigurationError, match=r"The peer URL .* no path"):
+        ServerSettings().with_variables("qa")
