@@ -5,10 +5,12 @@ A row is committed before a request leaves, so that its absence proves that noth
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 from sqlmodel import Field, SQLModel
 
-from reachnet.store.database import Database, table_of
+from reachnet.errors import StoreUnavailable
+from reachnet.store.database import Database
+from reachnet.store.tables import insert_new, table_of
 
 
 class HandoverRow(SQLModel, table=True):
@@ -46,7 +48,9 @@ class Handovers:
 
     async def begin(self, goal: str, call: str, agent: str) -> None:
         row = {"goal": goal, "call": call, **vars(Handover(agent))}
-        await self._database.run(lambda db: db.execute(insert(_ROWS), row).rowcount)
+        if not await self._database.run(lambda db: db.execute(insert_new(_ROWS), row).rowcount):
+            # Only one may send it as the first. The next try finds the other's row.
+            raise StoreUnavailable("Another coordinator is sending the same subtask. Try again.")
 
     async def take_back(self, goal: str, call: str) -> None:
         """For a request that never arrived."""

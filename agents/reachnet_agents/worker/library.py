@@ -73,15 +73,18 @@ class Library:
 
     async def save(self, request: SaveRequest) -> SavedProcedure:
         saved = await self.current()
-        if any(each.name == request.name for each in saved):
-            raise UsageError(f"A procedure is already named {request.name!r}. Forget it first.")
-        if len(saved) >= MAX_PROCEDURES:
-            raise UsageError(f"A worker keeps at most {MAX_PROCEDURES} procedures. Forget some.")
+        _require_room(request.name, [each.name for each in saved])
         procedure = generalize(request, self.repertoire(saved))
         if problem := self._declared.problem_with(procedure):
             raise UsageError(f"The goal cannot be saved: {problem}")
         row = insert(_PROCEDURES).values(name=procedure.name, procedure=procedure.model_dump_json())
-        await self._change("procedure_saved", procedure, lambda db: db.execute(row).rowcount)
+
+        def write(db: Connection) -> int:
+            # Again, since another replica may have saved one meanwhile.
+            _require_room(procedure.name, db.scalars(select(_PROCEDURES.c.name)).all())
+            return db.execute(row).rowcount
+
+        await self._change("procedure_saved", procedure, write)
         return procedure
 
     async def forget(self, name: str) -> SavedProcedure:
@@ -98,3 +101,10 @@ class Library:
         await self._runtime.database.run(write)
         await self._runtime.audit.record(event, procedure.goal, name=procedure.name)
         await self.current()
+
+
+def _require_room(name: str, taken: Sequence[str]) -> None:
+    if name in taken:
+        raise UsageError(f"A procedure is already named {name!r}. Forget it first.")
+    if len(taken) >= MAX_PROCEDURES:
+        raise UsageError(f"A worker keeps at most {MAX_PROCEDURES} procedures. Forget some.")

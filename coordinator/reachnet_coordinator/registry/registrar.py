@@ -18,6 +18,7 @@ from reachnet_coordinator.registry.known import Enrolment, KnownAgent
 from reachnet_coordinator.registry.naming import free_name
 from reachnet_coordinator.registry.review import adopted, offered
 from reachnet_coordinator.registry.roster import Registry
+from reachnet_coordinator.registry.table import deciding_again
 
 _ROUND_SECONDS = 30.0
 
@@ -49,13 +50,14 @@ class Registrar:
         )
         return await self.enrol(enrolment, registration.name, owner)
 
+    @deciding_again
     async def enrol(self, enrolment: Enrolment, name: str = "", owner: str = "") -> KnownAgent:
         """An agent that is already registered is offered the card, as at a refresh."""
         enrolment = enrolment.model_copy(update={"owner": owner})
         signed_by = self._registry.keyring.signer(enrolment.text)
         card = enrolment.locate(enrolment.text)
         new = KnownAgent(name, address_of(card), False, card, enrolment)
-        async with self._registry.changing:
+        async with self._registry.changing():
             agents = self._registry.known
             if same := next((each for each in agents.values() if _is_same(each, new)), None):
                 return await self._registry.keep(_offered_again(same, enrolment, signed_by))
@@ -65,6 +67,7 @@ class Registrar:
             new = KnownAgent(name, new.url, False, card, enrolment)
             return await self._registry.keep(adopted(new, enrolment.text, signed_by))
 
+    @deciding_again
     async def refresh(self, agent: KnownAgent) -> KnownAgent:
         """Fetch the card again, if it has a URL. A failure is noted, and the old card kept."""
         if not (old := agent.enrolment) or old.way != "url":
@@ -76,7 +79,7 @@ class Registrar:
             old.locate(card.text)
         except ReachError as error:
             card, problem = None, f"The last refresh failed. {error}"
-        async with self._registry.changing:
+        async with self._registry.changing():
             now = self._registry.known.get(agent.name)
             if now is not agent:  # Changed or removed meanwhile, so this card may be the older.
                 return now or agent
@@ -86,14 +89,16 @@ class Registrar:
                 now = now.noting(problem=problem)
             return await self._registry.keep(now.noting(checked_at=time.time()))
 
+    @deciding_again
     async def offer(self, name: str, text: str) -> KnownAgent:
         signed_by = self._registry.keyring.signer(text)
-        async with self._registry.changing:
+        async with self._registry.changing():
             agent, _ = self._third_party(name)
             return await self._registry.keep(offered(agent, text, signed_by).noting(etag=""))
 
+    @deciding_again
     async def accept(self, name: str, held_id: str) -> KnownAgent:
-        async with self._registry.changing:
+        async with self._registry.changing():
             agent, enrolment = self._third_party(name)
             if not enrolment.held or enrolment.held.id != held_id:
                 raise UsageError(
@@ -104,20 +109,23 @@ class Registrar:
             signed_by = self._registry.keyring.signer(text)
             return await self._registry.keep(adopted(agent, text, signed_by))
 
+    @deciding_again
     async def set_credential(self, name: str, credential: Credential | None) -> KnownAgent:
-        async with self._registry.changing:
+        async with self._registry.changing():
             agent, _ = self._third_party(name)
             credential = credential and bound(credential, agent)
             return await self._registry.keep(agent.noting(credential=credential))
 
+    @deciding_again
     async def grant(self, name: str, change: GrantChange) -> KnownAgent:
-        async with self._registry.changing:
+        async with self._registry.changing():
             agent, _ = self._third_party(name)
             grants = granted(agent.grants, change, self._settings.docs)
             return await self._registry.keep(agent.noting(grants=grants))
 
+    @deciding_again
     async def revoke(self, name: str, change: GrantChange) -> KnownAgent:
-        async with self._registry.changing:
+        async with self._registry.changing():
             agent, _ = self._third_party(name)
             grants = revoked(agent.grants, change, self._settings.docs)
             return await self._registry.keep(agent.noting(grants=grants))

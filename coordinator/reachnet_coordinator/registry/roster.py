@@ -3,12 +3,9 @@
 import asyncio
 import logging
 import shlex
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
-
-from a2a.types import AgentCard
-from sqlalchemy import delete, select
-from sqlalchemy.dialects.sqlite import insert
-from sqlmodel import Field, SQLModel
 
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.signatures import Keyring
@@ -16,9 +13,9 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
-from reachnet.store.database import table_of
-from reachnet_coordinator.registry.known import Enrolment, KnownAgent
+from reachnet_coordinator.registry.known import KnownAgent
 from reachnet_coordinator.registry.records import TrackRecords
+from reachnet_coordinator.registry.table import AgentTable
 
 _RESTART_SECONDS = 1.5
 _AUDITED_AS = "registry"
@@ -26,29 +23,15 @@ _AUDITED_AS = "registry"
 _log = logging.getLogger(__name__)
 
 
-class AgentRow(SQLModel, table=True):
-    __tablename__ = "known_agent"
-    name: str = Field(primary_key=True)
-    url: str
-    card: bytes
-    enrolment: str | None
-    """A third party's."""
-
-
-_AGENTS = table_of(AgentRow)
-
-
 class Registry:
     """An agent that stops stays known, so that its goals name it instead of going elsewhere."""
 
     def __init__(self, runtime: Runtime, client: AgentClient) -> None:
-        runtime.database.create([_AGENTS])
         self.keyring = Keyring.read(runtime.settings.registry)
         self.records = TrackRecords(runtime.database)
-        self.changing = asyncio.Lock()
-        """Held from reading an agent until its change is kept."""
+        self._changing = asyncio.Lock()
         self._audit = runtime.audit
-        self._database = runtime.database
+        self._table = AgentTable(runtime.database)
         self._home = runtime.home
         self._client = client
         self._agents: dict[str, KnownAgent] = {}
@@ -56,11 +39,17 @@ class Registry:
         self._discovering = asyncio.Lock()
 
     async def load(self) -> None:
-        rows = await self._database.run(lambda db: db.execute(select(_AGENTS)).all())
-        for name, url, card, stored in rows:
-            enrolment = Enrolment.model_validate_json(stored) if stored else None
-            agent = KnownAgent(name, url, not enrolment, AgentCard.FromString(card), enrolment)
-            self._agents[name] = self._vetted(agent)
+        """Take in what other coordinators have changed, or at first everything."""
+        if await self._table.is_behind():
+            async with self._changing:
+                await self._catch_up()
+
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[None]:
+        """Held from reading an agent until its change is kept, which may raise `Overtaken`."""
+        async with self._changing:
+            await self._catch_up()
+            yield
 
     @property
     def known(self) -> dict[str, KnownAgent]:
@@ -68,6 +57,7 @@ class Registry:
 
     async def agents(self) -> dict[str, KnownAgent]:
         """All agents, having read the card of any that has started on this home since."""
+        await self.load()
         async with self._discovering:
             if (directory := self._home.directory) and directory.is_stale:
                 await asyncio.to_thread(directory.look_again)
@@ -120,14 +110,14 @@ class Registry:
     async def remove(self, name: str) -> None:
         if name == COORDINATOR:
             raise UsageError("The coordinator keeps the registry, and cannot be removed from it.")
+        await self.load()
         agent = self._agents.get(name) or await self.require(name)
         if agent.local and self.is_running(agent):
             raise UsageError(f"{name} runs on this home and would be found again. Stop it first.")
         if (enrolment := agent.enrolment) and enrolment.way == "folder" and not enrolment.is_gone:
             raise UsageError(f"{name} would be found again. Delete {enrolment.source} instead.")
-        statement = delete(_AGENTS).where(_AGENTS.c.name == name)
-        async with self.changing:
-            await self._database.run(lambda db: db.execute(statement).rowcount)
+        async with self.changing():
+            await self._table.remove(name)
             self._agents.pop(name, None)
             self._claims.pop(name, None)
         await self.records.forget(name)
@@ -139,25 +129,27 @@ class Registry:
         before = self._agents.get(agent.name)
         if before == agent and before.enrolment == agent.enrolment and not before.barred:
             return before
-        row = {
-            "url": agent.url,
-            "card": agent.card.SerializeToString(),
-            "enrolment": agent.enrolment and agent.enrolment.model_dump_json(),
-        }
-        statement = insert(_AGENTS).values(name=agent.name, **row)
-        upsert = statement.on_conflict_do_update(index_elements=["name"], set_=row)
-        await self._database.run(lambda db: db.execute(upsert).rowcount)
+        await self._table.keep(agent)
         self._agents[agent.name] = agent
         if agent.enrolment and (not before or _standing(before) != _standing(agent)):
             event = "agent_changed" if before else "agent_registered"
             self._audit.record(event, _AUDITED_AS, **_standing(agent))
         return agent
 
+    async def _catch_up(self) -> None:
+        for name, agent in (await self._table.changes()).items():
+            if not (agent and agent.local):
+                self._claims.pop(name, None)
+            if agent is None:
+                self._agents.pop(name, None)
+            elif name not in self._claims:  # What this coordinator found for itself stands.
+                self._agents[name] = self._vetted(agent)
+
     async def _discover(self, name: str, claim: tuple[str, int]) -> None:
         url = claim[0]
         try:
             card = await self._client.card(name, url)
-            async with self.changing:
+            async with self.changing():
                 if (namesake := self._agents.get(name)) and not namesake.local:
                     _log.warning("%s at %s is unused: a registered agent has its name.", name, url)
                 else:

@@ -89,10 +89,16 @@ class MemoryStore:
     async def keep(
         self, user: str, memories: Sequence[Memory], replacing: Sequence[str] = ()
     ) -> None:
-        """Store memories in place of any with the same ids, and of those being replaced."""
+        """Store memories in place of any with the same ids, and of those being replaced.
+
+        If one of those has gone meanwhile, nothing changes: the new ones would bring it back.
+        """
         rows = [_row(user, memory) for memory in memories]
 
         def write(db: Connection) -> None:
+            held = select(_ROWS.c.id).where(_ROWS.c.user == user)
+            if replacing and not set(db.scalars(held)).issuperset(replacing):
+                return
             gone = _delete(db, user, [*replacing, *(memory.id for memory in memories)])
             db.execute(insert(_ROWS).values(revision=_advance(db, user, bool(gone))), rows)
 

@@ -63,14 +63,14 @@ def table_of(model: type[SQLModel]) -> Table:
 
 def insert_new(table: Table) -> Insert:
     """Leaves a row that exists as it is, and does not count it in `rowcount`."""
-    return insert(table).on_conflict_do_nothing()
+    return insert(table).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
 
 
 def upsert(table: Table, *changing: str) -> Insert:
     """A row that has the same primary key takes these columns, or all if none is named."""
     statement = insert(table)
     names = changing or [column.name for column in table.columns if not column.primary_key]
-    return statement.on_conflict_do_update(
+    return statement.execution_options(preserve_rowcount=True).on_conflict_do_update(
         index_elements=table.primary_key.columns.keys(),
         set_={name: statement.excluded[name] for name in names},
     )
