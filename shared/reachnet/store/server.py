@@ -11,6 +11,8 @@ from psycopg.conninfo import conninfo_to_dict
 from reachnet.errors import ConfigurationError, StoreError, StoreUnavailable
 from reachnet.home import DATABASE_VARIABLE
 
+IDLE_SECONDS = 5
+
 _SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # Without these, a server whose machine has vanished is waited for as long as TCP likes.
 _DEFAULTS = {
@@ -23,9 +25,9 @@ _DEFAULTS = {
 _SESSION = sql.SQL("""
     SET search_path = {schema};
     SET default_transaction_isolation = 'read committed';
-    SET lock_timeout = {lock_timeout};
+    SET lock_timeout = {lock};
     -- A replica that freezes or vanishes in a transaction must not keep its locks.
-    SET idle_in_transaction_session_timeout = '5s';
+    SET idle_in_transaction_session_timeout = {idle};
     SET tcp_user_timeout = '10s';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'
@@ -79,8 +81,8 @@ class Server:
                     f"{self.label} has the encoding {encoding}, which cannot hold all text. "
                     "Use a database made with `createdb --encoding UTF8 --template template0`."
                 )
-            stated = {"schema": sql.Identifier(schema), "lock_timeout": f"{lock_seconds}s"}
-            connection.execute(_SESSION.format(**stated))
+            limits = {"lock": f"{lock_seconds}s", "idle": f"{IDLE_SECONDS}s"}
+            connection.execute(_SESSION.format(schema=sql.Identifier(schema), **limits))
         except BaseException:
             connection.close()
             raise
