@@ -47,6 +47,12 @@ class Authenticator:
         known = self._operator_hash, shared_operator_hash(self._runtime.home)
         return any(hmac.compare_digest(token_hash, each) for each in known)
 
+    async def holder(self, token_hash: str) -> Caller:
+        """Whoever holds the operator's token, or a named one, that has this hash."""
+        if self._is_operators(token_hash):
+            return Caller()
+        return await self._named(token_hash)
+
     async def _named(self, token_hash: str) -> Caller:
         now, known = time.monotonic(), self._read.get(token_hash)
         if known is None or now - known[0] >= TRUST_SECONDS:

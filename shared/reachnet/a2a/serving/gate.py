@@ -1,16 +1,21 @@
 """What every request passes first: the bearer token, the caller's limits, then the body limit."""
 
-from contextlib import nullcontext
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Protocol
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.serving.admission import Overloaded, RequestLimits, refusals
 from reachnet.errors import ReachError, StoreError
 from reachnet.identity.authenticating import Authenticator, Unauthenticated
+from reachnet.identity.caller import Caller
 from reachnet.runtime import Runtime
 
 HEALTH_PATH = "/healthz"
@@ -32,29 +37,64 @@ def _refusal_for(error: ReachError) -> JSONResponse:
     return refusal(401 if isinstance(error, Unauthenticated) else 503, str(error))
 
 
+class Site(Protocol):
+    """Pages for browsers, which find out for themselves who calls."""
+
+    @property
+    def routes(self) -> Sequence[BaseRoute]: ...
+
+    def serve(self, gate: "Gate", scope: Scope, receive: Receive, send: Send) -> Awaitable[None]: ...
+
+
+class Entrance(BaseRoute):
+    """Gives every request under a path to a site, and to no other route, with or without a token.
+
+    So a site's cookie opens nothing else. The site is made when it is first asked for.
+    """
+
+    def __init__(self, path: str, site: Callable[[], Site]) -> None:
+        self.path = path
+        self.site = cache(site)
+
+    @property
+    def routes(self) -> Sequence[BaseRoute]:
+        return self.site().routes
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return Match.NONE, {}  # The gate has taken all that would.
+
+
 class Gate:
     def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
         self.app = app
-        self._authenticator = Authenticator(runtime)
+        self.authenticator = Authenticator(runtime)
+        self._entrances = [r for r in getattr(app, "routes", ()) if isinstance(r, Entrance)]
         self._limits = RequestLimits(runtime.settings.limits)
         self._max_bytes = runtime.settings.limits.body_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] in PUBLIC_PATHS and scope["method"] in ("GET", "HEAD"):
             return await self.app(scope, receive, send)
+        for entrance in self._entrances:
+            if f"{scope['path']}/".startswith(f"{entrance.path}/"):
+                return await entrance.site().serve(self, scope, receive, send)
         authorization = Headers(scope=scope).get("authorization", "")
-        reply = _Reply(scope, receive, send, self._authenticator)
+        reply = _Reply(scope, receive, send, self.authenticator)
         try:
-            caller = scope["auth"] = await self._authenticator.caller(authorization)
+            caller = scope["auth"] = await self.authenticator.caller(authorization)
             reply.revocable = authorization if caller.token_id else ""
-            with self._limits.place(caller) if caller.token_id else nullcontext():
+            with self.place(caller):
                 await self._pass_on(scope, receive, reply)
         except (Unauthenticated, Overloaded, StoreError) as error:
             await reply.refuse(error)
 
+    def place(self, caller: Caller) -> AbstractContextManager[None]:
+        """Held while a request is open. Raises `Overloaded` past the caller's limits."""
+        return self._limits.place(caller) if caller.token_id else nullcontext()
+
     async def _pass_on(self, scope: Scope, receive: Receive, reply: "_Reply") -> None:
         try:
-            body = await self._read_body(Request(scope, receive))
+            body = await read_within(Request(scope, receive), self._max_bytes)
         except ClientDisconnect:
             return None
         if body is None:
@@ -71,15 +111,17 @@ class Gate:
         refusals.set(reply.refusals)
         return await self.app(scope, replay, reply.send)
 
-    async def _read_body(self, request: Request) -> bytes | None:
-        if int(request.headers.get("content-length", 0)) > self._max_bytes:
+
+async def read_within(request: Request, max_bytes: int) -> bytes | None:
+    """The body, or none if it is longer."""
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        return None
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > max_bytes:
             return None
-        body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > self._max_bytes:
-                return None
-        return bytes(body)
+    return bytes(body)
 
 
 class _Reply:

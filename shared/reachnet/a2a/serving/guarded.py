@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from reachnet.a2a.serving.gate import refusal
+from reachnet.a2a.serving.gate import Entrance, refusal
 from reachnet.contracts.base import Contract, explain
 from reachnet.errors import ReachError, UsageError
 from reachnet.identity.caller import Scope
@@ -31,6 +31,10 @@ class Missing(UsageError):
 _STATUSES = ((Forbidden, 403), (Missing, 404), (UsageError, 400), (ReachError, 409))
 
 
+def status_for(error: ReachError) -> int:
+    return next(status for kind, status in _STATUSES if isinstance(error, kind))
+
+
 class Guard:
     """Lets through a caller with any of the scopes."""
 
@@ -49,6 +53,8 @@ def guarded(routes: Iterable[BaseRoute], scope: Scope) -> list[BaseRoute]:
     """The routes, with those that state no scope of their own put behind this one."""
     routes = list(routes)
     for route in routes:
+        if isinstance(route, Entrance):
+            continue
         # Routes, mounts and hosts all hand a request to their `app`.
         if not isinstance(app := vars(route)["app"], Guard):
             vars(route)["app"] = Guard(app, scope)
@@ -64,11 +70,11 @@ class Listed(Contract):
 
 def listed(routes: Iterable[BaseRoute], under: str = "") -> Iterator[Listed]:
     for route in routes:
-        path, app = under + getattr(route, "path", ""), vars(route)["app"]
+        path = under + getattr(route, "path", "")
         if inner := getattr(route, "routes", None):
             yield from listed(inner, path)
             continue
-        scopes = app.scopes if isinstance(app, Guard) else ()
+        scopes = getattr(vars(route)["app"], "scopes", ())
         for method in sorted((getattr(route, "methods", None) or {"GET"}) - {"HEAD"}):
             yield Listed(method=method, path=path, scopes=scopes)
 
@@ -85,8 +91,7 @@ def guarded_route(
         try:
             answered = await answer(request)
         except ReachError as error:
-            status = next(status for kind, status in _STATUSES if isinstance(error, kind))
-            return refusal(status, str(error))
+            return refusal(status_for(error), str(error))
         if isinstance(answered, Response):
             return answered
         return Response(to_json(answered), media_type="application/json")

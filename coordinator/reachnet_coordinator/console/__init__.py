@@ -1,0 +1,1 @@
+"""The web console. Only `door` is imported before somebody opens it."""

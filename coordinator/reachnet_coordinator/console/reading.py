@@ -1,0 +1,64 @@
+"""A goal's report as the console shows it: the text, and beside it each quote in its context."""
+
+from dataclasses import dataclass
+
+from cachetools import TTLCache
+from markupsafe import Markup
+
+from reachnet.a2a.content import File
+from reachnet.contracts.goal import GoalResult
+from reachnet.contracts.standards import Amendments
+from reachnet.identity.caller import Caller
+from reachnet.reports.context import with_context
+from reachnet.reports.formats import MANIFEST_SUFFIX
+from reachnet.reports.html import fragment
+from reachnet.reports.layout import Prose, Slot, default_layout
+from reachnet.reports.manifest import Manifest, read_manifest
+from reachnet.runtime import Runtime
+from reachnet.stamp import stamp_of
+from reachnet_coordinator.criteria import hold_to_standards
+
+_SOURCES = Slot("references")
+
+
+@dataclass(frozen=True)
+class Spread:
+    title: str
+    text: Markup
+    sources: Markup
+    standards: list[str]
+    """Those that it was checked by."""
+
+
+class Reports:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        # Context means parsing each cited source again, which is slow for a long PDF.
+        self._made: TTLCache[tuple[str, str, str], Spread] = TTLCache(32, ttl=600)
+
+    async def spread(self, result: GoalResult, files: list[File], caller: Caller) -> Spread | None:
+        key = result.id, caller.user, caller.token_id
+        if made := self._made.get(key):
+            return made
+        if not (result.intent and (manifest := await self._manifest(result, files, caller))):
+            return None
+        amendments = result.basis.request.standards if result.basis else Amendments()
+        _, standards = hold_to_standards(result.intent, amendments)
+        page = await with_context(manifest.page, self._runtime.sources, caller, standards)
+        layout = [p for p in default_layout(page) if p != _SOURCES and not isinstance(p, Prose)]
+        text, sources = fragment(page, layout), fragment(page, [_SOURCES])
+        made = self._made[key] = Spread(page.title, text, sources, manifest.standards)
+        return made
+
+    async def _manifest(
+        self, result: GoalResult, files: list[File], caller: Caller
+    ) -> Manifest | None:
+        if own := next((each for each in files if each.name.endswith(MANIFEST_SUFFIX)), None):
+            return read_manifest(own.content, own.name)
+        # A goal that waits for its delivery to be approved has published, but holds no files yet.
+        if not (result.report and (mark := stamp_of(result.report.markdown))):
+            return None
+        name = mark.content + MANIFEST_SUFFIX
+        stored = await self._runtime.sources.versions(f"published:{caller.user}", name)
+        manifests = (read_manifest(each, name) for each in stored)
+        return max(manifests, key=lambda each: each.published, default=None)
