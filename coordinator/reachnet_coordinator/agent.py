@@ -10,11 +10,13 @@ from reachnet.a2a.cards import built_in_card, served_card
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
 from reachnet.contracts.goal import GoalRequest, GoalResult, Step
+from reachnet.contracts.plan import Plan
 from reachnet.errors import InputRequired
 from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.desk import ApprovalDesk
 from reachnet_coordinator.auditing.routes import audit_routes
+from reachnet_coordinator.console.door import console_routes
 from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.gateway import gateway_routes
@@ -61,6 +63,7 @@ class Coordinator(Agent):
             *audit_routes(self.runtime.home),
             *gateway_routes(self.runtime, self._client),
             *TokenRoutes(self.runtime).all(),
+            *console_routes(self.runtime, self._registry, self._dispatcher, self._client),
         ]
 
     async def start(self) -> None:
@@ -82,8 +85,8 @@ class Coordinator(Agent):
         turn = await self._conversations.read(assignment)
         goal = turn.goal
 
-        def report(steps: list[Step]) -> None:
-            result = GoalResult(id=goal.id, goal=turn.said, state="working", steps=steps)
+        def report(steps: list[Step], plan: Plan | None) -> None:
+            result = GoalResult(id=goal.id, goal=turn.said, state="working", steps=steps, plan=plan)
             assignment.progress(Content.of(result, f"{steps[-1].agent} is working."))
 
         outcome = await self._workflows.pursue(goal, report)

@@ -8,7 +8,7 @@ from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.evidence import Findings, Skipped
 from reachnet.contracts.goal import GoalResult, GoalState, Step, spent_on
-from reachnet.contracts.plan import Subtask
+from reachnet.contracts.plan import Plan, Subtask
 from reachnet.contracts.report import PublishRequest, Report
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.verdict import Failure
@@ -56,6 +56,10 @@ class Execution:
     def rulings(self) -> list[Ruling]:
         """Those made so far."""
         return self._shown_rulings()
+
+    @property
+    def plan(self) -> Plan | None:
+        return self._briefing.plan if self._briefing else None
 
     async def run(self) -> Outcome:
         try:

@@ -11,6 +11,7 @@ from dbos import DBOS, SetWorkflowID
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.goal import Step
+from reachnet.contracts.plan import Plan
 from reachnet.runtime import Runtime
 from reachnet.telemetry.spans import TRACEPARENT, Span, trace_headers
 from reachnet_coordinator.auditing.chronicle import Chronicle, record_cancellation
@@ -25,7 +26,7 @@ _APPLICATION_VERSION = "1"
 _MAX_THREADS = 8
 _POLL_SECONDS = 0.2
 
-Report = Callable[[list[Step]], None]
+Report = Callable[[list[Step], Plan | None], None]
 
 
 class Start(Contract):
@@ -53,7 +54,7 @@ class Workflows:
             def report(so_far: list[Step]) -> None:
                 chronicle.rulings(execution.rulings)
                 if follower := self._reports.get(goal.id):
-                    follower(so_far)
+                    follower(so_far, execution.plan)
 
             execution = Execution(goal, start.journal, steps, start.rework_rounds, report)
             with Span("goal", goal.id, parent=start.traceparent, request=goal.text):

@@ -26,6 +26,7 @@ from reachnet.listening import listen
 from reachnet.settings import Settings
 from reachnet_cli.launcher.leasing import announce, leases_path
 from reachnet_cli.launcher.services import BUILT_IN, find_service
+from reachnet_cli.signing_in import invitation
 from reachnet_cli.terminal import tell
 
 _TICK_SECONDS = 0.2
@@ -42,6 +43,7 @@ class _Child:
     process: BaseProcess | None = None
     started_at: float = 0.0
     pause: float = 0.0
+    advertised: str = ""
 
 
 class Supervisor:
@@ -104,6 +106,8 @@ class Supervisor:
             tell(f"{name:<12}{self._home.own_address(name)}")
         for caution in self._server.cautions(COORDINATOR):
             tell(caution)
+        if not self._temporary and (url := self._children[0].advertised):
+            tell(invitation(self._home, url))
         tell("Ready. Press Ctrl-C to stop.")
 
     def _keep_running(self, child: _Child) -> None:
@@ -150,6 +154,7 @@ class Supervisor:
 
         with reporter, listen(child.port, name, self._server.host) as socket:
             child.port = socket.getsockname()[1]
+            child.advertised = self._server.advertised(name, socket)
             claim = self._server.claim(self._home, name, socket)
             child.process = _FORK.Process(target=serve, name=name)
             child.process.start()

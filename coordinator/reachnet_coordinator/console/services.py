@@ -37,9 +37,7 @@ class Services:
 
         self._transport = httpx.ASGITransport(as_caller)
 
-    async def ask(
-        self, method: str, path: str, reply: type[T], body: BaseModel | None = None
-    ) -> T:
+    async def ask(self, method: str, path: str, reply: type[T], body: BaseModel | None = None) -> T:
         content = await self._call(method, path, body.model_dump_json() if body else "")
         return cast(T, _adapter(cast(Any, reply)).validate_json(content))
 

@@ -62,7 +62,9 @@ class Console:
             raise Forbidden("The console takes a user's own token, not a goal's grant.")
         card = await Services(request.app, request.auth).ask("GET", CARD_PATHS[0], dict[str, Any])
         token_hash = hash_token(request.headers["authorization"].partition(" ")[2].strip())
-        return await self._backstage.sign_ins.link(token_hash, card["supportedInterfaces"][0]["url"])
+        return await self._backstage.sign_ins.link(
+            token_hash, card["supportedInterfaces"][0]["url"]
+        )
 
     async def serve(
         self, gate: Gate, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send

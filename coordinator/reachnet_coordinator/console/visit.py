@@ -118,7 +118,9 @@ class Visit:
         secret = secrets.token_hex(24) if is_stranger else self.secret
         caller = self.signed_in
         is_stricken = status >= 500  # Perhaps by the store, which must then not be asked again.
-        waiting = await self.backstage.approvals_waiting(caller) if caller and not is_stricken else 0
+        waiting = (
+            await self.backstage.approvals_waiting(caller) if caller and not is_stricken else 0
+        )
         page = environment().get_template(f"{template}.html.jinja")
         html = page.render(
             visit=self,
@@ -132,4 +134,6 @@ class Visit:
             **values,
         )
         response = HTMLResponse(html, self.refusal.status if self.refusal else status)
-        return self.keep(response, self.cookie, secret, SESSION_SECONDS) if is_stranger else response
+        return (
+            self.keep(response, self.cookie, secret, SESSION_SECONDS) if is_stranger else response
+        )

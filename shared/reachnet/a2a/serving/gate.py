@@ -43,7 +43,9 @@ class Site(Protocol):
     @property
     def routes(self) -> Sequence[BaseRoute]: ...
 
-    def serve(self, gate: "Gate", scope: Scope, receive: Receive, send: Send) -> Awaitable[None]: ...
+    def serve(
+        self, gate: "Gate", scope: Scope, receive: Receive, send: Send
+    ) -> Awaitable[None]: ...
 
 
 class Entrance(BaseRoute):
