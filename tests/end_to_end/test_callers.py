@@ -23,6 +23,7 @@ pytestmark = needs_sandbox
 
 PROCESSES = ["coordinator", "research", "writing", "qa", "publishing", "order-assistant"]
 PUBLIC = {"/healthz", "/.well-known/agent-card.json", "/.well-known/agent.json"}
+PUBLIC |= {"/console/sign-in", "/console/language", "/console/static/{name}"}
 LESSER = {"submit", "approve", "register"}
 # The scopes below admin that open a route. One that is not here must be for admin alone.
 SCOPES = {
@@ -36,6 +37,11 @@ SCOPES = {
     r"(GET|DELETE) /caller": LESSER,
     r"POST /collections/sent": {"submit"},
     r"\w+ /relay/.*": LESSER,
+    r"POST /sign-in-links|GET /console/|POST /console/sign-out": LESSER,
+    r"\w+ /console/(memory|goals|audit)(/.*)?": {"submit"},
+    r"\w+ /console/approvals(/.*)?": {"approve"},
+    r"GET /console/agents(/\{name\})?": {"submit", "register"},
+    r"POST /console/agents(/\{name\}/(refresh|remove))?": {"register"},
 }
 MARK = "ORD-2024-8899"
 GOAL = f"Check order {MARK} in east china and notify the customer"
@@ -91,6 +97,9 @@ def filled(path: str, value: str) -> str:
 
 
 async def ask(http, method, path, body=None) -> httpx.Response:
+    if path.startswith("/console/") and body:
+        form = body | {"goal": "", "action": "forget", "feedback": "Too long.", "answer": "Yes"}
+        return await http.request(method, path, data=form)
     version = "0.3" if path.startswith("/v1/") else "1.0"
     return await http.request(method, path, json=body, headers={"A2A-Version": version})
 
@@ -110,15 +119,39 @@ async def test_every_route_refuses_no_token_and_each_wrong_scope(network, proces
 
     async with network.http("", process) as http:
         for method, path in sorted(routes, key=lambda route: route == ("DELETE", "/caller")):
-            address = filled(path, NOTHING)
+            address = filled(path.replace("static/{name}", "static/mark.svg"), NOTHING)
             http.headers.pop("Authorization")
             status = (await ask(http, method, address)).status_code
-            assert status == (200 if path in PUBLIC else 401), (method, path)
+            if (method, path) == ("POST", "/console/sign-in"):
+                assert status == 403  # No token stands in for its form.
+                http.headers["Authorization"] = ""
+                continue
+            assert status in ((200, 303) if path in PUBLIC else (401,)), (method, path)
             for scope, token in tokens.items():
                 http.headers["Authorization"] = f"Bearer {token}"
                 status = (await ask(http, method, address)).status_code
                 is_open = path in PUBLIC or scope in scopes_of(method, path)
                 assert status != 401 and (status != 403) == is_open, (method, path, scope)
+
+
+async def test_a_sign_in_cookie_opens_the_console_and_no_other_route(network):
+    async with network.http(TOKEN) as http:
+        link = (await http.post("/sign-in-links")).json()["url"]
+        del http.headers["Authorization"]
+        [(name, secret)] = (await http.get(link)).cookies.items()
+        http.headers["Cookie"] = f"{name}={secret}"
+
+        for method, path in await network.routes("coordinator"):
+            status = (await ask(http, method, filled(path, NOTHING))).status_code
+            if not path.startswith("/console/"):
+                assert status == (200 if path in PUBLIC else 401), (method, path)
+            elif method == "POST":  # It lacks the form's token.
+                assert status == 403, path
+            else:
+                assert status not in (401, 403), path
+        assert (await http.get("/console/tasks")).status_code == 404  # No tenant has this name.
+        http.headers["Authorization"] = f"Bearer {secret}"
+        assert (await http.get("/tasks")).status_code == 401
 
 
 def calls_about(task: str, hook: str) -> list:
@@ -175,8 +208,9 @@ async def test_on_every_route_what_is_anothers_looks_like_nothing(network, proce
         before = [(await li.get(path)).raise_for_status().json() for path in kept]
 
         def require_same(real: httpx.Response, made_up: httpx.Response, value: str) -> None:
-            shown = real.status_code, real.text.replace(value, NOTHING)
-            assert shown == (made_up.status_code, made_up.text), real.request
+            one, other = (re.sub(r'"nonce" value="\w+', "", each.text) for each in (real, made_up))
+            shown = real.status_code, one.replace(value, NOTHING)
+            assert shown == (made_up.status_code, other), real.request
 
         for method, path in await network.routes(process):
             if not scopes_of(method, path) or "/agents" in path or path == "/caller":

@@ -12,7 +12,7 @@ from reachnet.identity.caller import Caller
 from reachnet.reports.context import with_context
 from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.reports.html import fragment
-from reachnet.reports.layout import Prose, Slot, default_layout
+from reachnet.reports.layout import Slot, default_layout
 from reachnet.reports.manifest import Manifest, read_manifest
 from reachnet.runtime import Runtime
 from reachnet.stamp import stamp_of
@@ -45,8 +45,11 @@ class Reports:
         amendments = result.basis.request.standards if result.basis else Amendments()
         _, standards = hold_to_standards(result.intent, amendments)
         page = await with_context(manifest.page, self._runtime.sources, caller, standards)
-        layout = [p for p in default_layout(page) if p != _SOURCES and not isinstance(p, Prose)]
-        text, sources = fragment(page, layout), fragment(page, [_SOURCES])
+        slots = (part for part in default_layout(page) if isinstance(part, Slot))
+        text, sources = (
+            fragment(page, [s for s in slots if s != _SOURCES]),
+            fragment(page, [_SOURCES]),
+        )
         made = self._made[key] = Spread(page.title, text, sources, manifest.standards)
         return made
 

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 from pydantic import JsonValue
 
 from reachnet.contracts.base import sha256
@@ -20,6 +21,7 @@ PACKAGE = "reachnet_coordinator.console"
 WORDS = Phrasebook(PACKAGE)
 MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
+_CODE = re.compile(r"`([^`\n]+)`")
 _PREFERENCE = re.compile(r"(?:^|,)\s*(en|zh)\b[^,;]*(?:;\s*q=([01](?:\.\d+)?))?", re.I)
 
 
@@ -43,6 +45,11 @@ def exact(text: str) -> str:
         each if each.isprintable() or each in "\n\t\u3000" else f"⟨U+{ord(each):04X}⟩"
         for each in text.replace("\r\n", "\n")
     )
+
+
+def coded(text: str) -> Markup:
+    """Messages are worded for a terminal, with names between backticks. Nothing else is markup."""
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(visible(text)))))
 
 
 def pretty(value: JsonValue) -> str:
@@ -74,6 +81,7 @@ def environment() -> Environment:
     )
     made.filters |= {
         "exact": exact,
+        "coded": coded,
         "pretty": pretty,
         "duration": duration,
         "segment": segment,

@@ -54,7 +54,8 @@ class SignIns:
     async def redeem(self, code: str) -> str | None:
         """The hash of a link's token, for the first who asks and for nobody after."""
         taking = delete(_ROWS).where(_is("link", code)).returning(_ROWS.c.token_hash)
-        return await self._database.run(lambda db: db.scalar(taking))
+        token_hash: str | None = await self._database.run(lambda db: db.scalar(taking))
+        return token_hash
 
     async def begin(self, token_hash: str) -> str:
         """The secret of a new sign-in."""
@@ -62,7 +63,8 @@ class SignIns:
 
     async def token_of(self, session: str) -> str | None:
         query = select(_ROWS.c.token_hash).where(_is("session", session))
-        return await self._database.run(lambda db: db.scalar(query))
+        token_hash: str | None = await self._database.run(lambda db: db.scalar(query))
+        return token_hash
 
     async def end(self, session: str) -> None:
         ending = delete(_ROWS).where(_is("session", session))

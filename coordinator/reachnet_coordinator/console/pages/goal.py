@@ -1,18 +1,16 @@
 """One goal: its plan, what it waits for, its report, and what can be done with it."""
 
-from datetime import UTC
-
 from a2a.types import Role, Task
 from starlette.responses import Response
 
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import has_ended, is_settled, new_message, result_of, waiting_of
-from reachnet.api.events import goal_result
 from reachnet.contracts.base import sha256
-from reachnet.contracts.goal import GoalRequest, GoalResult, spent_on
+from reachnet.contracts.goal import GoalRequest, spent_on
 from reachnet.contracts.memory import Feedback, Lesson, Memory
 from reachnet_coordinator.console import graph
 from reachnet_coordinator.console.pages.approvals import pending
+from reachnet_coordinator.console.pages.history import entry_of
 from reachnet_coordinator.console.pages.submitting import send_goal
 from reachnet_coordinator.console.protection import download
 from reachnet_coordinator.console.verdicts import standings
@@ -20,8 +18,9 @@ from reachnet_coordinator.console.visit import Visit
 
 
 async def show(visit: Visit) -> Response:
-    task, caller = await _task(visit), visit.caller
-    result = await _current(visit, task)
+    task, caller = await _with_progress(visit, await _task(visit)), visit.caller
+    entry = entry_of(task)
+    result = entry.result
     version = sha256(result.model_dump_json())[:16]
     if visit.asked("seen") == version:
         return Response(status_code=204)
@@ -36,7 +35,7 @@ async def show(visit: Visit) -> Response:
         result=result,
         version=version,
         has_ended=has_ended(task),
-        updated=task.status.timestamp.ToDatetime(UTC),
+        entry=entry,
         attached=[file.name for file in Content.from_parts(task.history[0].parts).files],
         spent=spent_on(result.steps),
         drawings=[graph.drawn(stages, downwards) for downwards in (False, True)],
@@ -90,11 +89,10 @@ async def _task(visit: Visit) -> Task:
     raise visit.refuse(404, "no_goal")
 
 
-async def _current(visit: Visit, task: Task) -> GoalResult:
-    """Brings the task up to date, since the store lacks the progress of one that works."""
-    if not is_settled(task):
-        history = list(task.history)
-        current = await visit.services.progress(task.id)
-        current.history.extend(history)
-        task.CopyFrom(current)
-    return goal_result(task)
+async def _with_progress(visit: Visit, stored: Task) -> Task:
+    """The store lacks the progress of a task that works."""
+    if is_settled(stored):
+        return stored
+    current = await visit.services.progress(stored.id)
+    current.history.extend(stored.history)
+    return current

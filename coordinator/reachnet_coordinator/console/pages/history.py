@@ -26,10 +26,18 @@ _FILTERS = {
 class Entry:
     result: GoalResult
     updated: datetime
+    state: str
+
+
+def entry_of(task: Task) -> Entry:
+    """A result counts a refused goal as failed. It is told apart here, as the filters do."""
+    result, is_refused = goal_result(task), task.status.state == TaskState.TASK_STATE_REJECTED
+    updated = task.status.timestamp.ToDatetime(UTC)
+    return Entry(result, updated, "refused" if is_refused else result.state)
 
 
 def entries_of(tasks: Iterable[Task]) -> list[Entry]:
-    return [Entry(goal_result(task), task.status.timestamp.ToDatetime(UTC)) for task in tasks]
+    return list(map(entry_of, tasks))
 
 
 async def listing(visit: Visit) -> Response:

@@ -56,8 +56,8 @@ async def send_goal(visit: Visit, request: GoalRequest, files: Sequence[File] = 
         raise visit.refuse(400, "goal_length", most=most)
     content = Content.of(request, text, files)
     # A form that is sent twice makes one goal, unless it was changed in between.
-    attached = [[file.name, sha256(file.content)] for file in files]
+    attached = [sha256(file.content) + file.name for file in files]
     nonce = visit.typed("nonce")
-    key = nonce and sha256(canonical_json([nonce, text, content.data, attached]))
+    key = nonce and sha256(canonical_json([nonce, text, content.data, *attached]))
     task = await visit.services.send(new_message(content, Role.ROLE_USER, key=key))
     return visit.go(f"goals/{task.id}")
