@@ -14,7 +14,7 @@ def invitation(home: Home, coordinator_url: str) -> str:
     """The launcher holds only the token's hash, so it writes the link and asks nobody for it."""
 
     async def write() -> str:
-        with closing(Database(home.database(f"agent-{COORDINATOR}"))) as database:
+        with closing(Database(home, f"agent-{COORDINATOR}")) as database:
             return (await SignIns(database).link(operator_hash(home), coordinator_url)).url
 
     try:

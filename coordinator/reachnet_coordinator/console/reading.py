@@ -46,10 +46,8 @@ class Reports:
         _, standards = hold_to_standards(result.intent, amendments)
         page = await with_context(manifest.page, self._runtime.sources, caller, standards)
         slots = (part for part in default_layout(page) if isinstance(part, Slot))
-        text, sources = (
-            fragment(page, [s for s in slots if s != _SOURCES]),
-            fragment(page, [_SOURCES]),
-        )
+        text = fragment(page, [slot for slot in slots if slot != _SOURCES])
+        sources = fragment(page, [_SOURCES])
         made = self._made[key] = Spread(page.title, text, sources, manifest.standards)
         return made
 

@@ -22,7 +22,7 @@ from reachnet_coordinator.console.services import Refused, Services
 
 LANGUAGE_COOKIE = "reach_language"
 
-_OWN_ADDRESS = re.compile(r"[a-z-]+(/[\w%-][\w%.~-]*)*(\?[\w%=&.~+-]*)?", re.ASCII)
+_OWN_ADDRESS = re.compile(r"[a-z-]+(/(?!\.|%2[eE])[\w%.~-]+)*(\?[\w%=&.~+-]*)?", re.ASCII)
 
 
 @dataclass

@@ -13,7 +13,8 @@ from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.base import Contract
 from reachnet.identity.tokens import hash_token
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 
 CONSOLE_PATH = "/console"
 LINKS_PATH = "/sign-in-links"
