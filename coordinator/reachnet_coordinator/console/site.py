@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from starlette import types as asgi
-from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Match, Route
@@ -146,7 +146,7 @@ async def _read_form(visit: Visit, max_bytes: int) -> None:
 
     try:
         visit.form = await Request(request.scope, replay).form()
-    except (HTTPException, ValueError) as error:
+    except MultiPartException as error:
         raise visit.refuse(400, "unreadable_form") from error
     # A browser names its origin with every form, so this is a program that holds the token.
     is_program = visit.signed_in and _bearer(request) and "origin" not in request.headers
