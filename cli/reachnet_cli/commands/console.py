@@ -9,12 +9,13 @@ def console(as_json: Json = False) -> None:
     from reachnet.identity.signins import LINK_SECONDS, LINKS_PATH, SignInLink
     from reachnet_cli.launcher.leasing import running_network
     from reachnet_cli.network import connected
+    from reachnet_cli.remote import stated_remote
 
-    home = Home.locate()
-    network = running_network(home)
-    if not home.address(COORDINATOR) or (network and network.temporary):
+    home, remote = Home.locate(), stated_remote()
+    is_temporary = (network := running_network(home)) and network.temporary
+    if not remote and (is_temporary or not home.address(COORDINATOR)):
         raise RunError("The console needs a network that keeps running. Start one with `reach up`.")
-    link = connected(home, lambda connection: connection.operate("POST", LINKS_PATH, SignInLink))
+    link = connected(home, lambda to: to.operate("POST", LINKS_PATH, SignInLink), remote)
     if as_json:
         return show_json(link.model_dump(mode="json"))
     show(link.url)
