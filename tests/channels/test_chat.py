@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reachnet.a2a.content import File
-from reachnet.channels.parcels import as_argument
+from reachnet.channels.chat import Chat
+from reachnet.channels.parcels import as_argument, read_parcel
 from reachnet.channels.rendering import as_plain_text
+from reachnet.channels.settings import Channel
 from reachnet.channels.splitting import split_off
 
 CHATS = ["slack", "dingtalk", "wecom"]
@@ -52,6 +54,12 @@ async def test_wecom_gets_a_text_that_is_too_long_as_a_file(sending, robot, serv
 async def test_a_file_is_refused_by_a_chat_that_takes_none(sending, robot):
     file = as_argument(File("a.csv", b"1,2,3,4"))
     assert "takes no files" in (await sending(robot("slack"), files=[file]).ended()).note
+
+
+def test_a_file_that_nobody_named_is_left_out_with_a_note(robot):
+    parcel = read_parcel({}, [{"text": "Done.", "file": as_argument(File("a.csv", b"1"))}])
+    packed = Chat(Channel(**robot("slack"))).pack(parcel, "goal", "en")
+    assert (packed.messages, packed.files, "a.csv" in packed.note) == (["Done."], [], True)
 
 
 async def test_only_the_missing_messages_are_sent_after_a_doubt(sending, robot, service):

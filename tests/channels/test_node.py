@@ -8,9 +8,15 @@ from reachnet.channels.parcels import as_argument, read_parcel
 from reachnet.contracts.delivery import Consignment
 from reachnet.errors import InputRequired, NodeError
 from reachnet.identity.caller import Caller
+from reachnet.models.chat import ChatModel
+from reachnet.models.planning import pursue
+from reachnet_agents.worker.arguments.parameters import parameters_of
+from reachnet_agents.worker.arguments.reading import read
 from reachnet_coordinator.approvals.announcements import Announcement
 from tests.support.command import free_ports
+from tests.support.model_server import ModelServer
 from tests.support.receivers import HANG_UP
+from tests.support.tasks import decided
 
 SHEET = as_argument(File("a.xlsx", b"cells"))
 
@@ -98,6 +104,34 @@ async def test_text_cannot_pass_for_the_prompt_and_is_not_announced(sending, rob
     assert "Plans" not in announced.arguments
 
 
+async def test_a_model_that_repeats_a_delivery_sends_it_once(sending, robot, service, monkeypatch):
+    send = {"calls": [{"node": "out", "arguments": {"text": "Hello"}}]}
+    with ModelServer([send, send, {"answer": "Sent."}], "openai:scripted") as server:
+        server.install(monkeypatch)
+        call = sending(robot("webhook"))
+        runtime, limits = call.runtime, {"max_iterations": 5, "digest_characters": 500, "window": 5}
+        chat = ChatModel.configured(runtime, "openai:scripted")
+        with pytest.raises(InputRequired) as pause:
+            await pursue("Say hello.", chat, runtime.executor, call.context, **limits)
+        context = decided(call.context, runtime.home, pause.value.waiting.approvals[0])
+        pursuit = await pursue("Say hello.", chat, runtime.executor, context, **limits)
+    assert (pursuit.answer, len(service.taken)) == ("Sent.", 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments"),
+    [
+        ('把 "三点开会" 发到钉钉群', {"text": "三点开会"}),
+        ("Post to Slack saying the build is green", {"text": "the build is green"}),
+        ('E-mail it to me with the subject "Q3 refunds"', {"subject": "Q3 refunds"}),
+        ("E-mail the file to me", {}),
+    ],
+)
+def test_a_worker_reads_the_message_from_a_request(sending, robot, words, arguments):
+    reading = read(parameters_of(sending(robot("slack")).node.definition), words)
+    assert (reading.values, reading.doubts) == (arguments, {})
+
+
 def test_text_and_files_come_from_earlier_steps():
     earlier = [{"text": "Old"}, {"made": [SHEET], "markdown": "# Refunds\n\nTwelve."}]
     parcel = read_parcel({}, earlier)
@@ -106,6 +140,7 @@ def test_text_and_files_come_from_earlier_steps():
         "markdown",
         b"cells",
     )
+    assert read_parcel({"text": earlier[1]["markdown"]}, earlier).format == "markdown"
     assert read_parcel({"text": "Hi", "files": []}, earlier).files == []
     with pytest.raises(NodeError, match=r"'/etc/hosts'\. They made: a\.xlsx"):
         read_parcel({"files": ["/etc/hosts"]}, earlier)

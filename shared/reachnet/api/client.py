@@ -8,12 +8,15 @@ from typing import Self
 from uuid import uuid4
 
 from a2a.types import Role, Task
+from pydantic import ValidationError
 
 from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, Peer, failures_of
 from reachnet.a2a.content import Content, File
 from reachnet.a2a.tasks import new_message
 from reachnet.api.events import Event, GoalEvents, goal_result
+from reachnet.contracts.base import explain
 from reachnet.contracts.goal import GoalRequest, GoalResult
+from reachnet.contracts.report import Format
 from reachnet.errors import RunError, UsageError
 from reachnet.home import COORDINATOR, Home
 from reachnet.identity.caller import Caller
@@ -54,9 +57,12 @@ class Client:
         web: bool = False,
         follow: str = "",
         to: str | Sequence[str] = (),
+        formats: Sequence[Format] = (),
+        template: Sequence[Path] = (),
     ) -> GoalResult:
         """Submit a goal, and return its result once it has ended or waits for a person."""
-        return await self._settled(await self._submit(goal, docs, files, web, follow, to))
+        request = _request(web, follow, to, formats, template)
+        return await self._settled(await self._submit(goal, docs, files, request))
 
     async def stream(
         self,
@@ -67,9 +73,11 @@ class Client:
         web: bool = False,
         follow: str = "",
         to: str | Sequence[str] = (),
+        formats: Sequence[Format] = (),
+        template: Sequence[Path] = (),
     ) -> AsyncGenerator[Event]:
         """Submit a goal, and yield its events. Leaving early does not cancel it."""
-        task = await self._submit(goal, docs, files, web, follow, to)
+        task = await self._submit(goal, docs, files, _request(web, follow, to, formats, template))
         async with aclosing(self._events(task)) as events:
             async for event in events:
                 yield event
@@ -93,21 +101,10 @@ class Client:
         return self._peer
 
     async def _submit(
-        self,
-        goal: str,
-        docs: Docs,
-        files: Sequence[File],
-        web: bool,
-        follow: str,
-        to: str | Sequence[str],
+        self, goal: str, docs: Docs, files: Sequence[File], request: GoalRequest
     ) -> Task:
         locations = [docs] if isinstance(docs, str | Path) else docs
-        request = GoalRequest(
-            collections=await self._record(locations),
-            web=web,
-            follows=follow,
-            to=[to] if isinstance(to, str) else list(to),
-        )
+        request = request.model_copy(update={"collections": await self._record(locations)})
         message = new_message(Content.of(request, goal, files), Role.ROLE_USER, key=uuid4().hex)
         return await self._agents.send(await self._coordinator(), message)
 
@@ -155,6 +152,27 @@ class Client:
                 reply = await http.post(url, content=body, headers=headers, timeout=REQUEST_SECONDS)
                 ids.append(str(reply.raise_for_status().json()["id"]))
         return ids
+
+
+def _request(
+    web: bool,
+    follow: str,
+    to: str | Sequence[str],
+    formats: Sequence[Format],
+    template: Sequence[Path],
+) -> GoalRequest:
+    from reachnet.reports.loading import load_template
+
+    channels, look = (
+        [to] if isinstance(to, str) else list(to),
+        load_template(list(map(Path, template))),
+    )
+    try:
+        return GoalRequest(
+            web=web, follows=follow, to=channels, formats=list(formats), template=look
+        )
+    except ValidationError as error:
+        raise UsageError(f"{explain(error)}.") from error
 
 
 def _existing(stated: Location, names: Collection[str]) -> Location:

@@ -27,6 +27,8 @@ class Parcel:
     format: TextFormat = "text"
     files: list[File] = field(default_factory=list)
     note: str = ""
+    files_are_implied: bool = False
+    """Nobody named them: they are whatever earlier steps made."""
 
     @property
     def text(self) -> str:

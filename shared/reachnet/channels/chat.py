@@ -49,6 +49,9 @@ class Chat(Webhook):
                 language, "continues", characters=len(rest), goal=goal
             )
             note = PHRASES.say(language, "note_cut", characters=len(rest), limit=limit)
+        if files and parcel.files_are_implied and parcel.text and self.channel.kind != "wecom":
+            names, files = ", ".join(file.name for file in files), []
+            note = f"{note} {PHRASES.say(language, 'note_no_files', names=names)}".strip()
         self._require_takes(files)
         return Parcel(messages=self._labelled(pieces), files=files, note=note)
 

@@ -76,13 +76,15 @@ class ChannelNode(Node):
         failure, call = result.failure, result.call
         if isinstance(result.value, dict) and result.value.get("channel") == self._name:
             return DeliveryReceipt.model_validate(result.value)
+        pocket = await self._runtime.pockets.open(task, call.id)
+        sealed = (pocket.result or result).call.arguments
         state: DeliveryState = "sent"  # By a rehearsal's stand-in.
         if failure:
-            was_cut_short = (await self._runtime.pockets.open(task, call.id)).attempts > 1
+            was_cut_short = pocket.attempts > 1
             state = "rejected" if failure.code == "rejected" else "failed"
             state = "in_doubt" if was_cut_short or failure.code == "timeout" else state
         note = failure.message if failure else ""
-        if not (consignment := Consignment.of(canonical_json(call.arguments))):
+        if not (consignment := Consignment.of(canonical_json(sealed))):
             return DeliveryReceipt(
                 channel=self._name, kind=self._channel.kind, state=state, note=note
             )

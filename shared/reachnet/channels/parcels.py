@@ -67,15 +67,22 @@ def read_parcel(arguments: JsonObject, earlier: Sequence[JsonValue]) -> Parcel:
     first = (as_plain_text(text) if text_format == "markdown" else text).partition("\n")[0]
     names = ", ".join(file.name for file in files)
     subject = subject_line(stated or first or names)
-    return Parcel(subject, [text] if text else [], text_format, files)
+    return Parcel(
+        subject,
+        [text] if text else [],
+        text_format,
+        files,
+        files_are_implied="files" not in arguments,
+    )
 
 
 def _text(arguments: JsonObject, earlier: Sequence[JsonValue]) -> tuple[str, TextFormat]:
     stated: TextFormat = "markdown" if arguments.get("format") == "markdown" else "text"
-    if "text" in arguments:
-        return str(arguments["text"]), stated
-    for result in reversed(earlier):
-        fields = result if isinstance(result, dict) else {}
+    results = [result for result in reversed(earlier) if isinstance(result, dict)]
+    if isinstance(given := arguments.get("text"), str):
+        is_passed_on = any(fields.get("markdown") == given for fields in results)
+        return given, "markdown" if is_passed_on and "format" not in arguments else stated
+    for fields in results:
         if isinstance(markdown := fields.get("markdown"), str):
             return markdown, "markdown"
         if isinstance(text := fields.get("text"), str):

@@ -72,13 +72,13 @@ class Consignment(Contract):
             label = _PHRASES.say(language, f"delivery_{key}")
             return [f"  {label}" + "\n    | ".join(text.splitlines())] if text else []
 
-        lines = field("to", f"{self.destination} ({self.kind} {self.channel}, {self.fingerprint})")
+        lines = field("to", f"{self.destination} [{self.kind}, {self.fingerprint}]")
         lines += field("subject", self.subject) + field("note", self.note)
         for file in self.files:
             lines += field("file", f"{file.name} ({file.bytes:,} B, sha256 {file.sha256})")
         for message in self.messages:
             lines += field("text", f"\n{message}")
-        return "\n".join(line.replace(" \n", "\n", 1) for line in lines)
+        return "\n".join(map(str.rstrip, "\n".join(lines).split("\n")))
 
 
 class DeliveryReceipt(Contract):

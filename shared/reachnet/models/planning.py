@@ -106,7 +106,12 @@ class _Run:
 
     async def _call(self, calls: Sequence[PlannedCall]) -> None:
         try:
-            self.transcript.results += await self._executor.call_all(calls, self._context)
+            results = await self._executor.call_all(calls, self._context)
+            # A node may have sealed its arguments, and a repeat is known by the model's own.
+            self.transcript.results += (
+                result.model_copy(update={"call": call})
+                for call, result in zip(calls, results, strict=True)
+            )
         except BudgetError as error:
             unfinished = await self._keep_finished(calls)
             doubts = (
