@@ -82,7 +82,10 @@ def _bound(
         if step.skill == skill
     ]
     bound: JsonObject = {}
+    takes = {parameter.name for parameter in repertoire.parameters[skill]}
     for name, value in arguments.items():
+        if takes and name not in takes:
+            continue  # A channel records what it sent, which is more than it takes.
         references = (
             f"{{{earlier_skill}.{'.'.join(path)}}}"
             for earlier_skill, earlier in reversed(before)

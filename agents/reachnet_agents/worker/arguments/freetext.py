@@ -40,7 +40,7 @@ def free_text(
     leads = {p.name: lead for p in wanted if (lead := _label_in(p, among, plain, firm))}
     for kind in (True, False):
         rest = [p for p in wanted if p.is_prose == kind and p.name not in leads]
-        rest = [p for p in rest if p.required] or rest
+        rest = [p for p in rest if p.required] or [p for p in rest if p.is_optional_body] or rest
         if len(rest) == 1:
             masked = blanked(plain, [(m.start, m.end) for m in taken] + [*leads.values()], _TAKEN)
             # Words inside another free text lead up to nothing.

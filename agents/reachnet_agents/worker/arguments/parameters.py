@@ -80,6 +80,11 @@ class Parameter:
         return self.kind == "text" and not _PROSE_NAMES.isdisjoint(self.words[-1:])
 
     @property
+    def is_optional_body(self) -> bool:
+        """Whether unlabelled words go to it, and not to an optional subject beside it."""
+        return not self.required and self.words[-1:] in (["text"], ["message"], ["body"])
+
+    @property
     def is_place(self) -> bool:
         is_address = self.words[-1:] in (["address"], ["地址"])
         return self.kind == "text" and is_address and _NOT_POSTAL.isdisjoint(self.words)

@@ -84,11 +84,11 @@ def _surest(found: Sequence[Mention], parameters: Sequence[Parameter]) -> list[M
     """Where mentions overlap, the surer or longer one stays. Equals both stay, and are a doubt."""
     by_name = {parameter.name: parameter for parameter in parameters}
 
-    def rank(mention: Mention) -> tuple[int, int, bool, bool]:
+    def rank(mention: Mention) -> tuple[int, int, bool, bool, bool]:
         is_quoted = mention.certainty == Certainty.QUOTED
         parameter, length = by_name[mention.parameter], mention.end - mention.start
         suits = (is_quoted and parameter.required, is_quoted and parameter.is_prose)
-        return mention.certainty, length, *suits
+        return mention.certainty, length, *suits, is_quoted and parameter.is_optional_body
 
     kept: list[Mention] = []
     for mention in sorted(found, key=rank, reverse=True):
