@@ -10,7 +10,9 @@ class Visitor(httpx.AsyncClient):
             headers={"Accept": "text/html"}, follow_redirects=True, timeout=60, **options
         )
 
-    async def fill(self, page: httpx.Response, action: str, files=None, **typed) -> httpx.Response:
+    async def fill(
+        self, page: httpx.Response, action: str, /, files=None, **typed
+    ) -> httpx.Response:
         """Send the page's form whose address ends so, with its hidden fields."""
         form = next(each for each in parsed(page).forms if each.action.endswith(action))
         hidden = {each.name: each.value for each in form.xpath(".//input[@type='hidden']")}

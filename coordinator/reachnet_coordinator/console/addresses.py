@@ -33,6 +33,7 @@ ADDRESSES: list[tuple[Any, ...]] = [
     ("POST", "/goals/{id}/follow", _SUBMIT, goal.follow, goal.show),
     ("POST", "/goals/{id}/feedback", _SUBMIT, goal.feedback, goal.show),
     ("GET", "/approvals", _APPROVE, approvals.listing),
+    ("GET", "/approvals/{id}/files/{name}", _APPROVE, approvals.file),
     ("POST", "/approvals/{id}", _APPROVE, approvals.decide, approvals.listing),
     ("GET", "/agents", _SUBMIT + _REGISTER, agents.listing),
     ("POST", "/agents", _REGISTER, agents.register, agents.listing),

@@ -28,14 +28,14 @@ class Stage:
         return sum(step.seconds for step in self.steps)
 
     @property
-    def short_agent(self) -> str:
-        """SVG neither wraps nor clips."""
-        used = 0
-        for position, each in enumerate(self.agent):
+    def caption(self) -> str:
+        """Its agent, or a delivery's channel. It is cut here, as SVG neither wraps nor clips."""
+        name, used = self.instruction if self.kind == "deliver" else self.agent, 0
+        for position, each in enumerate(name):
             used += 2 if east_asian_width(each) in "WF" else 1
             if used > _COLUMNS_OF_TEXT:
-                return f"{self.agent[: position - 1]}…"
-        return self.agent
+                return f"{name[: position - 1]}…"
+        return name
 
 
 @dataclass(frozen=True)

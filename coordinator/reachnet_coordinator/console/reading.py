@@ -13,9 +13,8 @@ from reachnet.reports.context import with_context
 from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.reports.html import fragment
 from reachnet.reports.layout import Slot, default_layout
-from reachnet.reports.manifest import Manifest, read_manifest
+from reachnet.reports.manifest import read_manifest
 from reachnet.runtime import Runtime
-from reachnet.stamp import stamp_of
 from reachnet_coordinator.criteria import hold_to_standards
 
 _SOURCES = Slot("references")
@@ -40,8 +39,10 @@ class Reports:
         key = result.id, caller.user, caller.token_id
         if made := self._made.get(key):
             return made
-        if not (result.intent and (manifest := await self._manifest(result, files, caller))):
+        file = next((each for each in files if each.name.endswith(MANIFEST_SUFFIX)), None)
+        if not (result.intent and file):
             return None
+        manifest = read_manifest(file.content, file.name)
         amendments = result.basis.request.standards if result.basis else Amendments()
         _, standards = hold_to_standards(result.intent, amendments)
         page = await with_context(manifest.page, self._runtime.sources, caller, standards)
@@ -50,16 +51,3 @@ class Reports:
         sources = fragment(page, [_SOURCES])
         made = self._made[key] = Spread(page.title, text, sources, manifest.standards)
         return made
-
-    async def _manifest(
-        self, result: GoalResult, files: list[File], caller: Caller
-    ) -> Manifest | None:
-        if own := next((each for each in files if each.name.endswith(MANIFEST_SUFFIX)), None):
-            return read_manifest(own.content, own.name)
-        # A goal that waits for its delivery to be approved has published, but holds no files yet.
-        if not (result.report and (mark := stamp_of(result.report.markdown))):
-            return None
-        name = mark.content + MANIFEST_SUFFIX
-        stored = await self._runtime.sources.versions(f"published:{caller.user}", name)
-        manifests = (read_manifest(each, name) for each in stored)
-        return max(manifests, key=lambda each: each.published, default=None)

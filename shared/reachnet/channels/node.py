@@ -52,7 +52,9 @@ class ChannelNode(Node):
             raise NodeError("denied", str(error)) from error
         parcel = read_parcel(arguments, await self._earlier(call))
         packed = self.carrier.pack(parcel, context.goal, context.language)
-        await self._runtime.sources.put(_outgoing(user), {f.name: f.content for f in packed.files})
+        await self._runtime.sources.put(
+            outgoing_of(user), {f.name: f.content for f in packed.files}
+        )
         return consign(self._name, self._channel, destination, packed).model_dump(mode="json")
 
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
@@ -122,7 +124,7 @@ class ChannelNode(Node):
     async def _files(self, consignment: Consignment, user: str) -> list[File]:
         files = []
         for each in consignment.files:
-            content = await self._runtime.sources.get(_outgoing(user), each.name, each.sha256)
+            content = await self._runtime.sources.get(outgoing_of(user), each.name, each.sha256)
             if content is None:
                 raise NodeError("failed", f"{each.name} is no longer stored as it was approved.")
             files.append(File(each.name, content, each.media_type))
@@ -146,5 +148,6 @@ def _id_of(task: str, call: str, consignment: Consignment) -> str:
     return sha256(f"{task} {call} {consignment.hash}")[:32]
 
 
-def _outgoing(user: str) -> str:
+def outgoing_of(user: str) -> str:
+    """The collection that holds the files of this user's deliveries."""
     return f"outgoing:{user}"

@@ -45,7 +45,7 @@ class Authenticator:
 
     def _is_operators(self, token_hash: str) -> bool:
         known = self._operator_hash, shared_operator_hash(self._runtime.home)
-        return any(hmac.compare_digest(token_hash, each) for each in known)
+        return any(hmac.compare_digest(token_hash, each) for each in known if each)
 
     async def holder(self, token_hash: str) -> Caller:
         """Whoever holds the operator's token, or a named one, that has this hash."""

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
+from reachnet.channels.node import outgoing_of
+from reachnet.contracts.delivery import Consignment
 from reachnet.contracts.operating import Approval, Choice
 from reachnet.home import COORDINATOR
+from reachnet_coordinator.console.protection import download
 from reachnet_coordinator.console.rendering import pretty
 from reachnet_coordinator.console.services import segment
 from reachnet_coordinator.console.visit import Visit
@@ -21,6 +24,10 @@ class Proposal:
     @property
     def is_of_goal(self) -> bool:
         return self.approval.holder == COORDINATOR
+
+    @property
+    def consignment(self) -> Consignment | None:
+        return Consignment.of(self.approval.arguments)
 
     @property
     def fields(self) -> list[tuple[str, str]]:
@@ -38,6 +45,22 @@ async def listing(visit: Visit) -> Response:
     proposals, end = await pending(visit), visit.page_number * _PAGE_SIZE
     shown = proposals[end - _PAGE_SIZE : end]
     return await visit.show("approvals", proposals=shown, has_more=len(proposals) > end)
+
+
+async def file(visit: Visit) -> Response:
+    """An attachment, by the hash that is being approved."""
+    sources = visit.backstage.runtime.sources
+    for proposal in await pending(visit):
+        if proposal.approval.id == visit.named("id") and proposal.consignment:
+            held = outgoing_of(proposal.approval.user)
+            for each in proposal.consignment.files:
+                is_meant = each.name == visit.named("name")
+                if (
+                    is_meant
+                    and (content := await sources.get(held, each.name, each.sha256)) is not None
+                ):
+                    return download(each.name, content)
+    raise visit.refuse(404, "no_page")
 
 
 async def decide(visit: Visit) -> Response:

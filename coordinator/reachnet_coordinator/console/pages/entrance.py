@@ -31,14 +31,14 @@ async def arrive(visit: Visit) -> Response:
     code, request = visit.asked("code"), visit.request
     is_meant = request.method == "GET" and "sec-purpose" not in request.headers
     if code and is_meant and not is_from_elsewhere(request.headers):
-        return await _admit(visit, await visit.backstage.sign_ins.redeem(code), "link_spent")
+        return await _redeem(visit, code)
     return await visit.show("sign-in", code=code)
 
 
 async def sign_in(visit: Visit) -> Response:
     if code := visit.typed("code"):
-        return await _admit(visit, await visit.backstage.sign_ins.redeem(code), "link_spent")
-    return await _admit(visit, hash_token(visit.typed("token")), "token_wrong")
+        return await _redeem(visit, code)
+    return await _admit(visit, hash_token(visit.typed("token")))
 
 
 async def sign_out(visit: Visit) -> Response:
@@ -46,17 +46,27 @@ async def sign_out(visit: Visit) -> Response:
     return visit.keep(visit.go("sign-in"), visit.cookie, "", 0)
 
 
-async def _admit(visit: Visit, token_hash: str | None, otherwise: str) -> Response:
+async def _redeem(visit: Visit, code: str) -> Response:
+    sign_ins = visit.backstage.sign_ins
+    if token_hash := await sign_ins.redeem(code):
+        return await _admit(visit, token_hash)
+    if await sign_ins.token_of(visit.secret):  # Whoever opens their own link again loses nothing.
+        return visit.go("")
+    return await _turn_away(visit, "link_spent")
+
+
+async def _admit(visit: Visit, token_hash: str) -> Response:
     sign_ins, audit = visit.backstage.sign_ins, visit.backstage.runtime.audit
     try:
-        caller = await visit.gate.authenticator.holder(token_hash or "")
+        caller = await visit.gate.authenticator.holder(token_hash)
     except Unauthenticated:
-        is_in = otherwise == "link_spent" and await sign_ins.token_of(visit.secret)
-        if is_in:  # Whoever opens their own link again loses nothing.
-            return visit.go("")
-        visit.refusal = visit.refuse(401, otherwise)
-        return await visit.show("sign-in", code="")
+        return await _turn_away(visit, "token_wrong")
     await audit.record("sign_in", "tokens", user=caller.user, id=caller.token_id or None)
     await sign_ins.end(visit.secret)
-    session = await sign_ins.begin(token_hash or "")
+    session = await sign_ins.begin(token_hash)
     return visit.keep(visit.go(visit.back), visit.cookie, session, SESSION_SECONDS)
+
+
+async def _turn_away(visit: Visit, why: str) -> Response:
+    visit.refusal = visit.refuse(401, why)
+    return await visit.show("sign-in", code="")

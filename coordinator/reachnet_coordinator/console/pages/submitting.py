@@ -31,7 +31,7 @@ async def home(visit: Visit) -> Response:
         "home",
         collections=[name for name in dict.fromkeys(names) if caller.may_read(name)],
         formats=get_args(Format),
-        channels={},
+        channels={n: c.kind for n, c in runtime.settings.channels.items() if c.serves(caller.user)},
         limits=runtime.settings.limits,
         entries=entries_of(recent.tasks),
     )
@@ -44,6 +44,7 @@ async def submit(visit: Visit) -> Response:
     request = GoalRequest(
         collections=visit.chosen("collections"),
         formats=[each for each in get_args(Format) if each in visit.chosen("formats")],
+        to=visit.chosen("to"),
         web=bool(visit.typed("web")),
     )
     await require_publishable(request.formats, visit.typed("goal"), None)
