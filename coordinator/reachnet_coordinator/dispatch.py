@@ -145,5 +145,4 @@ class Dispatcher:
         async def locate(context: CallContext) -> Peer:
             return self.peer(await self._registry.require(agent.name), context.caller)
 
-        seconds = self._runtime.settings.limits.agent_seconds
-        return RemoteNode(agent, self._client, locate, self._handovers, self._terms, seconds)
+        return RemoteNode(agent, self._client, locate, self._handovers, self._terms, self._runtime)

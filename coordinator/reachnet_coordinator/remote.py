@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from a2a.types import Message, Task, TaskState
 
@@ -15,8 +16,11 @@ from reachnet.contracts.asking import Question, Waiting
 from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.nodes.agent import AgentNode, Letter, Reply
 from reachnet.nodes.context import Call, CallContext
+from reachnet.replicas.presence import presence_of
+from reachnet.runtime import Runtime
 from reachnet.text.phrasebook import Phrasebook
 from reachnet_coordinator.handovers import Handovers
+from reachnet_coordinator.outlasting import outlasting_restarts
 from reachnet_coordinator.registry import KnownAgent
 from reachnet_coordinator.terms import Terms
 
@@ -42,9 +46,10 @@ class RemoteNode(AgentNode):
         locate: Callable[[CallContext], Awaitable[Peer]],
         handovers: Handovers,
         terms: Mapping[tuple[str, str], Terms],
-        seconds: float,
+        runtime: Runtime,
     ) -> None:
         """`terms` holds those of each call in flight, by its goal and id."""
+        seconds = runtime.settings.limits.agent_seconds
         super().__init__(
             node_id(agent.name),
             client,
@@ -56,6 +61,7 @@ class RemoteNode(AgentNode):
         self._agent = agent
         self._handovers = handovers
         self._terms = terms
+        self._runtime = runtime
         self._seconds = seconds
         self._sending: set[asyncio.Task[Task]] = set()
 
@@ -73,7 +79,12 @@ class RemoteNode(AgentNode):
     async def _perform_in_time(self, letter: Letter, call: Call, terms: Terms) -> Reply:
         try:
             async with asyncio.timeout(self._seconds):
-                return await super().perform(letter, call)
+                attempt = partial(super().perform, letter, call)
+                if terms.has_stand_in or not (self._agent.local and self.definition.idempotent):
+                    return await attempt()
+                presence = partial(presence_of, self._runtime.home, self._agent.name)
+                patience = self._runtime.settings.limits.restart_seconds
+                return await outlasting_restarts(attempt, presence, patience)
         except TimeoutError:
             key = "timed_out_in_doubt" if terms.has_effects else "timed_out"
             message = call.context.say(key, node=self._agent.name, seconds=self._seconds)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from dbos import DBOS
 from pydantic import ValidationError
@@ -19,6 +20,7 @@ from reachnet.errors import (
     NodeError,
     ReachError,
     StoreError,
+    StoreUnavailable,
     UsageError,
 )
 from reachnet.home import COORDINATOR
@@ -28,6 +30,7 @@ from reachnet.nodes.context import CallContext, Meter
 from reachnet.text.phrasebook import spoken_language
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.journal import Delivery, Goal
+from reachnet_coordinator.outlasting import outlasting_outages
 from reachnet_coordinator.planner import Planner
 from reachnet_coordinator.terms import Fault, Terms
 
@@ -90,7 +93,8 @@ async def _once(
     call_id: str, agent: str, work: Work, context: CallContext, blame: Blame | None = None
 ) -> Delivery:
     async def step() -> str:
-        return (await _attempt(call_id, agent, work, context, blame)).model_dump_json()
+        attempt = partial(_attempt, call_id, agent, work, context, blame)
+        return (await outlasting_outages(attempt, context.meter)).model_dump_json()
 
     stored = await DBOS.run_step_async({"name": call_id, "preemptible": True}, step)
     return Delivery.model_validate_json(stored)
@@ -110,6 +114,8 @@ async def _attempt(
     except InputRequired as pause:
         reply, waiting = Reply(content=Content()), pause.waiting
     except ReachError as error:
+        if isinstance(error, StoreUnavailable) and context.meter.left.seconds > 0:
+            raise
         reply = Reply(content=Content(), failure=str(error))
         code = error.code if isinstance(error, NodeError) else None
         refused = isinstance(error, UsageError) or code == "invalid_arguments"

@@ -4,18 +4,24 @@ A workflow never waits for a person. It ends at the question, and each answer st
 workflow of the goal with the journal of the one before.
 """
 
+import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from dbos import DBOS, SetWorkflowID
 
+from reachnet.a2a.serving.store import TaskStore
+from reachnet.a2a.tasks import has_ended
 from reachnet.contracts.base import Contract
 from reachnet.contracts.goal import Step
 from reachnet.contracts.plan import Plan
+from reachnet.errors import RunError, StoreError
 from reachnet.runtime import Runtime
 from reachnet.telemetry.spans import TRACEPARENT, Span, trace_headers
 from reachnet_coordinator.auditing.chronicle import Chronicle, record_cancellation
 from reachnet_coordinator.auditing.reading import Reading
+from reachnet_coordinator.custody import Custody
 from reachnet_coordinator.delegation import Steps
 from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
@@ -23,6 +29,7 @@ from reachnet_coordinator.workflow_store import WorkflowStore
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
 _APPLICATION_VERSION = "1"
+_ONLY_EXECUTOR = "local"
 _MAX_THREADS = 8
 _POLL_SECONDS = 0.2
 
@@ -43,6 +50,8 @@ class Workflows:
     def __init__(self, runtime: Runtime, steps: Steps) -> None:
         self._runtime = runtime
         self._store = WorkflowStore(runtime.home)
+        self._tasks = TaskStore(runtime.database)
+        self._custody = Custody(runtime.lease)
         self._reports: dict[str, Report] = {}
 
         @DBOS.workflow(name="goal")
@@ -57,17 +66,23 @@ class Workflows:
                     follower(so_far, execution.plan)
 
             execution = Execution(goal, start.journal, steps, start.rework_rounds, report)
-            with Span("goal", goal.id, parent=start.traceparent, request=goal.text):
+            with (
+                self._custody.executing(_workflow_id(goal.id, len(goal.answers))),
+                Span("goal", goal.id, parent=start.traceparent, request=goal.text),
+            ):
+                await self._require_wanted(goal)
                 return (await execution.run()).model_dump_json()
 
         self._pursue = pursue
 
     def launch(self) -> None:
         """Call it in the running loop, which is where recovered workflows will run."""
+        lease = self._runtime.lease
         config = self._store.configured(
             {
                 "name": "reachnet",
                 "application_version": _APPLICATION_VERSION,
+                "executor_id": lease.process if lease.is_shared else _ONLY_EXECUTOR,
                 "max_executor_threads": _MAX_THREADS,
                 "enable_otlp": False,
                 "log_level": "WARNING",
@@ -79,40 +94,64 @@ class Workflows:
         logging.getLogger("dbos").propagate = True
         with self._store.explaining():
             DBOS.launch()
+        if lease.is_shared:
+            self._adopting = asyncio.create_task(self._custody.keep_adopting())
 
     async def pursue(self, goal: Goal, report: Report) -> Outcome:
         """Start the goal's current workflow, or join it if it has been started before."""
         answers = len(goal.answers)
         chronicle = Chronicle(self._runtime.audit, goal)
         chronicle.opened()
+        with self._store.explaining():
+            journal = await self._journal(goal.id, answers - 1)
         start = Start(
             goal=goal,
-            journal=await self._journal(goal.id, answers - 1),
+            journal=journal,
             rework_rounds=self._runtime.settings.limits.rework_rounds,
             traceparent=trace_headers().get(TRACEPARENT, ""),
             reading=None if answers else Reading.of(goal),
         )
         self._reports[goal.id] = report
         try:
-            with SetWorkflowID(_workflow_id(goal.id, answers)):
-                handle = await DBOS.start_workflow_async(self._pursue, start.model_dump_json())
-            stored = await handle.get_result(polling_interval_sec=_POLL_SECONDS)
-            outcome = Outcome.model_validate_json(stored)
+            with self._store.explaining():
+                outcome = Outcome.model_validate_json(await self._outcome(start))
             chronicle.ended(outcome.result)
             return outcome
         finally:
-            del self._reports[goal.id]
+            if self._reports.get(goal.id) is report:
+                del self._reports[goal.id]
 
     async def cancel(self, goal_id: str, user: str) -> None:
         record_cancellation(self._runtime.audit, goal_id, user)
-        pending = await DBOS.list_workflows_async(
-            workflow_id_prefix=f"goal:{goal_id}",
-            status=["PENDING", "ENQUEUED"],
-            load_input=False,
-            load_output=False,
-        )
-        for workflow in pending:
-            await DBOS.cancel_workflow_async(workflow.workflow_id, cancel_children=True)
+        with self._store.explaining():
+            pending = await DBOS.list_workflows_async(
+                workflow_id_prefix=f"goal:{goal_id}",
+                status=["PENDING", "ENQUEUED"],
+                load_input=False,
+                load_output=False,
+            )
+            for workflow in pending:
+                await DBOS.cancel_workflow_async(workflow.workflow_id, cancel_children=True)
+
+    async def _outcome(self, start: Start) -> str:
+        workflow_id = _workflow_id(start.goal.id, len(start.goal.answers))
+        with SetWorkflowID(workflow_id):
+            handle = await DBOS.start_workflow_async(self._pursue, start.model_dump_json())
+        try:
+            return await handle.get_result(polling_interval_sec=_POLL_SECONDS)
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+        # Only that execution was cancelled, and another takes its place.
+        handle = await DBOS.retrieve_workflow_async(workflow_id)
+        return await handle.get_result(polling_interval_sec=_POLL_SECONDS)
+
+    async def _require_wanted(self, goal: Goal) -> None:
+        """A recovered workflow may be that of a goal which was cancelled just as it began."""
+        with suppress(StoreError):
+            stored = goal.id not in self._reports and await self._tasks.load(goal.id, goal.user)
+            if stored and has_ended(stored.task):
+                raise RunError("The goal has ended.")
 
     async def _journal(self, goal_id: str, answers: int) -> Journal:
         """The journal of the latest workflow that had at most this many answers."""

@@ -9,6 +9,7 @@ from reachnet.identity.store import TokenStore
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.pockets import Pockets
 from reachnet.nodes.rehearsal import Rehearsal
+from reachnet.replicas.lease import Lease
 from reachnet.settings import Settings
 from reachnet.store.collections import Collections
 from reachnet.store.database import Database
@@ -23,7 +24,8 @@ class Runtime:
         self.verifier = Verifier(home)
         self.database = Database(home, f"agent-{name}")
         self.audit = AuditLog(self.database, name, home, settings.audit)
-        self.pockets = Pockets(self.database)
+        self.lease = Lease(self.database, settings.limits.lease_seconds, bool(home.database_url))
+        self.pockets = Pockets(self.database, self.lease)
         self.executor = Executor(name, self.audit, self.pockets, self.verifier, Rehearsal.on(home))
         self._shared: Database | None = None
         self._tokens: Database | None = None

@@ -31,6 +31,7 @@ class Limits(Section):
     body_bytes: PositiveInt = 16 * 2**20
     goal_characters: PositiveInt = 8_000
     active_tasks: PositiveInt = 1_000
+    held_bytes: PositiveInt = 128 * 2**20
     caller_tasks: PositiveInt = 16
     caller_connections: PositiveInt = 128
     caller_requests_per_minute: PositiveInt = 1_200
@@ -38,6 +39,9 @@ class Limits(Section):
     max_iterations: PositiveInt = 10
     digest_characters: int = Field(2_500, ge=200)
     agent_seconds: PositiveFloat = 300
+    restart_seconds: float = Field(30, ge=0)
+    drain_seconds: float = Field(20, ge=0)
+    lease_seconds: float = Field(10, ge=1)
     goal_seconds: PositiveFloat = 900
     goal_tokens: PositiveInt = 200_000
     goal_usd: PositiveFloat = 2.0

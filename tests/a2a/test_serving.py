@@ -152,7 +152,7 @@ async def test_a_working_task_is_resumed_after_a_restart(make_runtime):
 
 
 async def test_a_task_that_is_interrupted_again_and_again_fails(make_runtime, monkeypatch):
-    monkeypatch.setattr("reachnet.a2a.serving.lifecycle.MAX_RESTARTS", 1)
+    monkeypatch.setattr("reachnet.a2a.serving.runs.MAX_RESTARTS", 1)
     for _ in range(3):
         async with served(Scripted(make_runtime(), Echo(held=True))) as server:
             task = await send(await server.client(), saying("Hello", key="k", wait=False))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.base import JsonObject, canonical_json
-from reachnet.errors import RunError, UsageError
+from reachnet.errors import RunError, StoreUnavailable, UsageError
 from reachnet.models.chat import ChatModel
 from reachnet.models.planning import pursue
 from reachnet.models.prompt import instructions
@@ -49,6 +49,8 @@ class Attempt:
             if chat and self.text and not (self.request.skill or triggered(self.text, procedures)):
                 return await self._pursue(chat, window)
             plan = await self._plan(router)
+        except StoreUnavailable:
+            raise
         except RunError as error:
             return Outcome((await self._history()).results, str(error))
         return await self._perform(plan)
@@ -67,6 +69,8 @@ class Attempt:
         failure = None
         try:
             await performance.run(self.runtime.executor, self.context)
+        except StoreUnavailable:
+            raise  # The task is resumed, where a failure would end it half done.
         except RunError as error:
             failure = str(error)
         history = await self._history()

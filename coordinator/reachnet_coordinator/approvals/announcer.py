@@ -1,9 +1,9 @@
-"""Tells the operator's webhooks about each new approval."""
+"""Tells the operator's webhooks about each new approval. Of several coordinators, one does."""
 
 import asyncio
 import logging
 
-from reachnet.errors import ReachError, Signal
+from reachnet.errors import ReachError, Signal, StoreUnavailable
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.nodes.result import PlannedCall
@@ -39,6 +39,8 @@ class Announcer:
 
     async def _announce_each(self) -> None:
         for approval in await self._store.unannounced() if self._nodes else ():
+            if not self._runtime.lease.is_senior:
+                return
             shown = approval.shown
             announcement = Announcement(
                 id=shown.id,
@@ -59,6 +61,8 @@ class Announcer:
             try:
                 for result in await self._runtime.executor.call_all(calls, context):
                     result.unwrap()
+            except StoreUnavailable:
+                raise
             except (ReachError, Signal) as error:
                 # The approval is still listed, and can still be decided.
                 _log.warning("Approval %s was not announced everywhere: %s", shown.id, error)

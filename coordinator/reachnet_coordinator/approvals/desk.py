@@ -7,6 +7,9 @@ called directly. So a worker needs no credential to ask, and a crash at any poin
 import asyncio
 import json
 import logging
+import random
+import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import cast
@@ -24,6 +27,7 @@ from reachnet.home import COORDINATOR
 from reachnet.identity.caller import OPERATOR, Caller, Scope
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.announcer import Announcer
+from reachnet_coordinator.approvals.bookmark import Bookmark
 from reachnet_coordinator.approvals.store import ApprovalStore, StoredApproval
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.registry import KnownAgent, Registry
@@ -52,7 +56,9 @@ class ApprovalDesk:
         self._registry = registry
         self._dispatcher = dispatcher
         self._client = client
-        self._read_until: dict[str, int] = {}
+        # Replicas commit out of order, each within its lease, and their clocks differ a little.
+        lateness = 3 * runtime.settings.limits.lease_seconds if runtime.home.database_url else 0
+        self._bookmarks: dict[str, Bookmark] = defaultdict(lambda: Bookmark(lateness))
 
     async def keep_watch(self) -> None:
         # Apart, so that a slow webhook holds up no decision.
@@ -82,8 +88,18 @@ class ApprovalDesk:
 
     async def _catch_up(self) -> None:
         await self._collect()
+        by_holder: dict[str, list[StoredApproval]] = defaultdict(list)
         for approval in await self._store.undelivered():
-            await self._deliver(approval)
+            by_holder[approval.shown.holder].append(approval)
+        # Apart, so that an agent that hangs holds up only its own.
+        await asyncio.gather(*map(self._deliver_in_turn, by_holder.values()))
+
+    async def _deliver_in_turn(self, approvals: list[StoredApproval]) -> None:
+        give_up_at = time.monotonic() + _AGENT_SECONDS
+        # In any order, so that those whose tasks are busy cannot starve the rest.
+        for approval in random.sample(approvals, len(approvals)):
+            if time.monotonic() < give_up_at:
+                await self._deliver(approval)
 
     async def _record(self, approval_id: str, decision: Decision, user: str | None = None) -> bool:
         first = await self._store.decide(approval_id, decision)
@@ -112,20 +128,24 @@ class ApprovalDesk:
         # An agent that is down keeps its waiting tasks, and is read when it is back.
         with suppress(ReachError, TimeoutError):
             async with asyncio.timeout(_AGENT_SECONDS):
-                while changes := await self._changes(holder):
-                    for change in changes:
-                        await self._note(holder.name, change)
-                    self._read_until[holder.name] = changes[-1].nanoseconds
+                bookmark, began = self._bookmarks[holder.name], time.time_ns()
+                after = bookmark.after
+                while changes := await self._changes(holder, after):
+                    await asyncio.gather(
+                        *(self._note(holder.name, c) for c in bookmark.new(changes))
+                    )
+                    bookmark.advance(changes, began)
+                    after = changes[-1].nanoseconds
                     if len(changes) < PAGE_SIZE:
                         break
 
-    async def _changes(self, holder: KnownAgent) -> list[Change]:
+    async def _changes(self, holder: KnownAgent, after: int) -> list[Change]:
         peer = self._peer(holder, OPERATOR, "admin")
         assert peer.token
         with failures_of(peer.name, peer.url):
             response = await self._client.http(peer.url).get(
                 peer.url + WAITING_PATH,
-                params={"after": self._read_until.get(holder.name, 0)},
+                params={"after": after},
                 headers={"Authorization": f"Bearer {peer.token()}"},
             )
             return [Change.model_validate(each) for each in response.raise_for_status().json()]

@@ -12,6 +12,7 @@ from reachnet.a2a.signatures import Keyring
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.home import COORDINATOR
+from reachnet.replicas.presence import await_return
 from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.known import KnownAgent
 from reachnet_coordinator.registry.records import TrackRecords
@@ -33,6 +34,7 @@ class Registry:
         self._audit = runtime.audit
         self._table = AgentTable(runtime.database)
         self._home = runtime.home
+        self._restart_seconds = runtime.settings.limits.restart_seconds
         self._client = client
         self._agents: dict[str, KnownAgent] = {}
         self._claims: dict[str, tuple[str, int]] = {}
@@ -97,9 +99,10 @@ class Registry:
         raise NodeError("unavailable", f"The agent {agent.name} is not running. {fix}")
 
     async def expect_running(self, name: str) -> None:
-        """Allow the moment that a supervisor needs to restart the agent, and no more."""
+        """Allow time for a restart: a moment, or longer if the agent was not stopped on purpose."""
         if not self.is_running(self._agents[name]):
             await asyncio.sleep(_RESTART_SECONDS)
+            await await_return(self._home, name, self._restart_seconds)
             self.require_running(await self.require(name))
 
     def shadowing(self, agent: KnownAgent) -> str:

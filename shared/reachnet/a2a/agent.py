@@ -89,7 +89,10 @@ class Agent(ABC):
         """Runs after the last task."""
 
     async def cancel(self, task: str, user: str) -> None:  # noqa: B027
-        """Runs when a caller has cancelled a task, to end what its handler left elsewhere."""
+        """Runs when a caller has cancelled a task, to end what its handler left elsewhere.
+
+        It may run more than once, and at any replica.
+        """
 
 
 @dataclass(frozen=True)

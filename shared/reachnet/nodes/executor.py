@@ -19,6 +19,7 @@ from reachnet.identity.signing import Verifier
 from reachnet.nodes.cache import ResultCache
 from reachnet.nodes.context import Call, CallContext
 from reachnet.nodes.definition import Node, NodeDefinition
+from reachnet.nodes.effects import Effects
 from reachnet.nodes.function import ArgumentsT, ResultT, TypedNode
 from reachnet.nodes.health import NodeStatistics
 from reachnet.nodes.pockets import Pocket, Pockets
@@ -42,6 +43,7 @@ class Executor:
         rehearsal: Rehearsal | None = None,
     ) -> None:
         self.cache = ResultCache()
+        self.effects = Effects()
         self._agent = agent
         self._audit = audit
         self._pockets = pockets
@@ -122,6 +124,12 @@ class Executor:
         `BudgetError` ends it.
         """
         runner = self._runners.get(call.node)
+        async with self.effects.guarding(runner.definition if runner else None):
+            return await self._call(runner, call, context, pocketed)
+
+    async def _call(
+        self, runner: Runner | None, call: PlannedCall, context: CallContext, pocketed: bool
+    ) -> NodeResult:
         pocketed = pocketed and not (runner and runner.definition.private)
         pocket = await self._pockets.open(context.task, call.id) if pocketed else Pocket()
         if pocket.result:

@@ -8,6 +8,7 @@ from sqlalchemy import Row, bindparam, func, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.nodes.result import NodeResult
+from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database
 from reachnet.store.tables import table_of, upsert
 
@@ -40,9 +41,10 @@ _KEEP = upsert(_POCKETS, "attempts", "result").values(position=_NEXT.scalar_subq
 
 
 class Pockets:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, lease: Lease | None = None) -> None:
         database.create([_POCKETS])
         self._database = database
+        self._commit = (lease or database).run
 
     async def open(self, task: str, call: str) -> Pocket:
         key = {"task": task, "call": call}
@@ -58,7 +60,7 @@ class Pockets:
     def keep(self, task: str, call: str, pocket: Pocket) -> asyncio.Future[int]:
         result = pocket.result.model_dump_json() if pocket.result else None
         row = {"task": task, "call": call, "attempts": pocket.attempts, "result": result}
-        return self._database.run(lambda db: db.execute(_KEEP, row | {"of_task": task}).rowcount)
+        return self._commit(lambda db: db.execute(_KEEP, row | {"of_task": task}).rowcount)
 
 
 def _pocket(row: Row[*tuple[Any, ...]]) -> Pocket:

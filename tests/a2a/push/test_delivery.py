@@ -228,5 +228,5 @@ async def test_saving_a_task_with_no_webhook_takes_one_statement(runtime):
     finally:
         event.remove(Engine, "before_cursor_execute", note)
 
-    assert len(statements) == 1
+    assert len([each for each in statements if "BEGIN" not in each]) == 1
     assert not store.outbox.changed.is_set()

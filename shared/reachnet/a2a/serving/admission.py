@@ -15,6 +15,9 @@ from reachnet.errors import RunError
 from reachnet.identity.caller import Caller
 from reachnet.settings import Limits
 
+SMALL_BYTES = 64 * 2**10
+"""Up to this size only their number is limited, so that a full agent still answers and cancels."""
+
 
 class Overloaded(RunError):
     def __init__(self, message: str, retry_after: int = 1) -> None:
@@ -60,31 +63,42 @@ class RequestLimits:
 
 
 class TaskLimits:
+    """A place is held while a task is being stored, after which it is one of the `runs`."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._starting: dict[str, Caller] = {}
+        self._starting: dict[str, tuple[Caller, int]] = {}
 
     @contextmanager
-    def place(self, task_id: str, caller: Caller, runs: Mapping[str, Run]) -> Iterator[None]:
-        """Held while a task is being stored, after which it is one of the `runs`."""
-        if reason := self._why_not(caller, runs):
+    def place(
+        self, task_id: str, caller: Caller, size: int, runs: Mapping[str, Run]
+    ) -> Iterator[None]:
+        if reason := self._why_not(caller, size, runs):
             refusal = Overloaded(f"{reason} Try again shortly.")
             refusals.get([]).append(refusal)
             raise refusal
-        self._starting[task_id] = caller
+        self._starting[task_id] = caller, size
         try:
             yield
         finally:
             del self._starting[task_id]
 
-    def _why_not(self, caller: Caller, runs: Mapping[str, Run]) -> str:
+    def _why_not(self, caller: Caller, size: int, runs: Mapping[str, Run]) -> str:
         starting = [each for task_id, each in self._starting.items() if task_id not in runs]
         if len(runs) + len(starting) >= self._limits.active_tasks:
             return f"The agent is running its limit of {self._limits.active_tasks:,} tasks."
-        if not caller.token_id:
+        if size <= SMALL_BYTES and not caller.token_id:
             return ""
+        held = [*starting, *((run.stored.caller, run.stored.size) for run in runs.values())]
+        large = sum(each for _, each in held if each > SMALL_BYTES)
+        if size > SMALL_BYTES and large and large + size > self._limits.held_bytes:
+            return no_room(self._limits.held_bytes)
         most = caller.tasks or self._limits.caller_tasks
-        callers = [*starting, *(run.stored.caller for run in runs.values())]
-        if sum(bool(each.token_id) and each.user == caller.user for each in callers) >= most:
+        own = sum(bool(each.token_id) and each.user == caller.user for each, _ in held)
+        if caller.token_id and own >= most:
             return f"{caller.user} has reached the limit of running tasks, which is {most:,}."
         return ""
+
+
+def no_room(limit: int) -> str:
+    return f"The agent has no room for this request within limits.held_bytes, which is {limit:,}."

@@ -69,7 +69,7 @@ class Handler(PushMethods, RequestHandler):
                 )
             # Watched before the first yield, during which an answer could come.
             pauses = self._lifecycle.pauses
-            watched = pauses.watch(params.id) if isinstance(current, Task) else None
+            watched = pauses.watch(current) if isinstance(current, Task) else None
             yield _snapshot(current)
             if watched and (following := await pauses.wait(watched)):
                 current, task = following, _snapshot(following)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from a2a.types import Role, Task, TaskStatus
 
@@ -19,7 +19,7 @@ class Run:
     def __init__(self, stored: StoredTask) -> None:
         self.stored = stored
         self._outcome: asyncio.Future[Task] = asyncio.get_running_loop().create_future()
-        self.progress: Content | None = None
+        self.progress = stored.progress
         self._followers: set[asyncio.Queue[TaskStatus | None]] = set()
 
     @property
@@ -30,7 +30,7 @@ class Run:
         return task
 
     def report(self, progress: Content) -> None:
-        """Progress is not stored, and a follower that falls behind misses some."""
+        """Progress is not kept, and a follower that falls behind misses some."""
         self.progress = progress
         for follower in self._followers:
             if follower.qsize() < _MAX_QUEUED_UPDATES:
@@ -74,9 +74,17 @@ class Pauses:
     def __init__(self, patience_seconds: float) -> None:
         self._patience_seconds = patience_seconds
         self._ends: WeakValueDictionary[str, asyncio.Future[Run | Task]] = WeakValueDictionary()
+        self._since: WeakKeyDictionary[asyncio.Future[Run | Task], int] = WeakKeyDictionary()
 
-    def watch(self, task_id: str) -> asyncio.Future[Run | Task]:
-        return self._ends.setdefault(task_id, asyncio.get_running_loop().create_future())
+    @property
+    def watched(self) -> dict[str, int]:
+        """When each task paused, in nanoseconds."""
+        return {task_id: self._since[end] for task_id, end in self._ends.items()}
+
+    def watch(self, task: Task) -> asyncio.Future[Run | Task]:
+        end = self._ends.setdefault(task.id, asyncio.get_running_loop().create_future())
+        self._since.setdefault(end, task.status.timestamp.ToNanoseconds())
+        return end
 
     async def wait(self, watched: asyncio.Future[Run | Task]) -> Run | Task | None:
         """The task's next run or its cancellation, or none if neither comes in time."""

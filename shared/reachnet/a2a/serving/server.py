@@ -18,11 +18,14 @@ from reachnet.a2a.serving.discovery import card_routes
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
 from reachnet.a2a.serving.guarded import ANY_SCOPE, guarded, guarded_route, listed
 from reachnet.a2a.serving.handler import Handler
+from reachnet.a2a.serving.intake import Intake
 from reachnet.a2a.serving.lifecycle import Lifecycle
 from reachnet.a2a.serving.waiting import waiting_route
+from reachnet.replicas.presence import serving
 from reachnet.telemetry.route import metrics_route
 
 DRAIN_SECONDS = 2.0
+_LEAVE_SECONDS = 2.0
 
 
 async def serve(
@@ -32,10 +35,12 @@ async def serve(
     ready: Callable[[], None] = lambda: None,
 ) -> None:
     """Resume the agent's unfinished tasks, and take requests until `stop` is set."""
-    lifecycle, exposure = Lifecycle(agent), agent.runtime.settings.server
+    runtime, lifecycle = agent.runtime, Lifecycle(agent)
+    exposure = runtime.settings.server
+    app = _build_app(agent, lifecycle, exposure.advertised(runtime.name, listener))
     tls = exposure.tls_context()
     config = uvicorn.Config(
-        _build_app(agent, lifecycle, exposure.advertised(agent.runtime.name, listener)),
+        Intake(app, runtime.settings.limits),
         ssl_context_factory=(lambda *_: tls) if tls else None,
         http="httptools",
         ws="none",
@@ -48,15 +53,18 @@ async def serve(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=int(DRAIN_SECONDS),
     )
+    await runtime.lease.take()
     await agent.start()
-    await lifecycle.resume_unfinished()
-    server = _Server(config, stop)
-    ready()
-    try:
-        await server.serve([listener])
-    finally:
-        await lifecycle.drain(DRAIN_SECONDS)
-        await agent.stop()
+    await lifecycle.start()
+    server = _Server(config, stop, lifecycle.stop_adopting)
+    with serving(runtime.home, runtime.name):
+        ready()
+        try:
+            await server.serve([listener])
+        finally:
+            await lifecycle.drain(DRAIN_SECONDS)
+            await runtime.lease.give_up(_LEAVE_SECONDS)
+            await agent.stop()
 
 
 def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
@@ -91,8 +99,11 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
 class _Server(uvicorn.Server):
     """Stops on an event. Signals belong to whoever owns the process."""
 
-    def __init__(self, config: uvicorn.Config, stop: asyncio.Event) -> None:
+    def __init__(
+        self, config: uvicorn.Config, stop: asyncio.Event, stopping: Callable[[], None]
+    ) -> None:
         super().__init__(config)
+        self._stopping = stopping
         self._stop = stop
 
     @contextmanager
@@ -104,3 +115,4 @@ class _Server(uvicorn.Server):
             await self.on_tick(0)  # Refreshes the Date header.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stop.wait(), 1)
+        self._stopping()

@@ -1,21 +1,31 @@
 """The durable store of one process's tasks."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from a2a.types import ListTasksRequest, ListTasksResponse, Task, TaskState
+from a2a.types import ListTasksRequest, ListTasksResponse, Message, Task, TaskState
 from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
 from a2a.utils.task import ListTasksCursor, decode_list_tasks_cursor, encode_list_tasks_cursor
-from sqlalchemy import BigInteger, Connection, Index, Row, bindparam, func, select, tuple_
+from sqlalchemy import BigInteger, Connection, Index, Row, bindparam, func, select, text, tuple_
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
+from reachnet.a2a.content import Content
 from reachnet.a2a.serving.push import tables as push
 from reachnet.a2a.serving.push.outbox import Outbox
 from reachnet.a2a.serving.push.webhook import Webhook
 from reachnet.contracts.asking import Answers
-from reachnet.errors import UsageError
+from reachnet.errors import RunError, UsageError
 from reachnet.identity.caller import Caller
+from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database, table_of
+
+IS_WINDING_UP = f"state = {TaskState.TASK_STATE_CANCELED} AND owner IS NOT NULL"
+
+
+class Outdated(RunError):
+    def __init__(self) -> None:
+        super().__init__("The task was changed by another request meanwhile. Try again.")
 
 
 class TaskRow(SQLModel, table=True):
@@ -23,6 +33,12 @@ class TaskRow(SQLModel, table=True):
     __table_args__ = (
         Index("task_by_user", "user", "updated"),
         Index("task_by_state", "state", "updated"),
+        Index(
+            "task_winding_up",
+            "updated",
+            sqlite_where=text(IS_WINDING_UP),
+            postgresql_where=text(IS_WINDING_UP),
+        ),
     )
     id: str = Field(primary_key=True)
     user: str
@@ -33,6 +49,9 @@ class TaskRow(SQLModel, table=True):
     caller: str
     answers: str
     task: bytes
+    version: int = Field(sa_column_kwargs={"server_default": "0"})
+    owner: str | None
+    progress: bytes | None
 
 
 @dataclass(frozen=True)
@@ -41,24 +60,35 @@ class StoredTask:
     caller: Caller
     answers: Answers = field(default_factory=Answers)
     restarts: int = 0
+    version: int = 0
+    """Counts its changes. Of two that follow the same one, only the first is saved."""
+    owner: str | None = None
+    """The lease of the replica that has work left to do on it."""
+    progress: Content | None = None
+
+    @cached_property
+    def size(self) -> int:
+        return self.task.ByteSize()
 
 
 _TASKS = table_of(TaskRow)
 _INSERT = insert(_TASKS)
-_CHANGING = ("state", "updated", "restarts", "answers", "task")
+_CHANGING = ("state", "updated", "restarts", "answers", "task", "version", "owner", "progress")
 # The save itself says whether anyone is to be told, so a task with no webhook takes one statement.
 _SAVE = _INSERT.on_conflict_do_update(
-    index_elements=["id"], set_={name: _INSERT.excluded[name] for name in _CHANGING}
+    index_elements=["id"],
+    set_={name: _INSERT.excluded[name] for name in _CHANGING},
+    where=_TASKS.c.version < _INSERT.excluded.version,
 ).returning(push.HAS_WEBHOOKS)
-_STORED = select(_TASKS.c.task, _TASKS.c.caller, _TASKS.c.answers, _TASKS.c.restarts)
+_STORED = select(*_TASKS.c["task", "caller", "answers", "restarts", "version", "progress"])
 _LOAD = _STORED.where(_TASKS.c.id == bindparam("id"), _TASKS.c.user == bindparam("user"))
-_UNFINISHED = _STORED.where(_TASKS.c.state == TaskState.TASK_STATE_WORKING)
 
 
 class TaskStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, lease: Lease | None = None) -> None:
         database.create([_TASKS])
         self._database = database
+        self._commit = (lease or database).run
         self.outbox = Outbox(database)
 
     async def save(
@@ -77,28 +107,36 @@ class TaskStore:
             "caller": stored.caller.model_dump_json(),
             "answers": stored.answers.model_dump_json(),
             "task": task.SerializeToString(),
+            "version": stored.version,
+            "owner": stored.owner,
+            "progress": None,
         }
 
-        def write(db: Connection) -> bool:
+        def write(db: Connection) -> bool | None:
+            if (is_watched := db.scalar(_SAVE, row)) is None:
+                return None
             if webhook:
                 push.put_webhook(db, webhook)
-            if not (db.scalar(_SAVE, row) and notify):
+            if not (notify and (is_watched or webhook)):
                 return False
             for each in push.webhooks_of(db, task.id):
                 push.enqueue(db, each, task, stored.caller.user)
             return True
 
-        if await self._database.run(write):
+        if (has_news := await self._commit(write)) is None:
+            raise Outdated
+        if has_news:
             self.outbox.changed.set()
+
+    async def watch(self, webhook: Webhook, user: str) -> None:
+        """The task is read as the webhook is added, since another replica may be changing it."""
+        query = select(_TASKS.c.task).where(_TASKS.c.id == webhook.config.task_id)
+        await self.outbox.add(webhook, lambda db: Task.FromString(db.scalar(query) or b""), user)
 
     async def load(self, task_id: str, user: str) -> StoredTask | None:
         key = {"id": task_id, "user": user}
         row = await self._database.run(lambda db: db.execute(_LOAD, key).first())
         return _stored(row) if row else None
-
-    async def unfinished(self) -> list[StoredTask]:
-        rows = await self._database.run(lambda db: db.execute(_UNFINISHED).all())
-        return [_stored(row) for row in rows]
 
     async def page(self, request: ListTasksRequest, user: str) -> ListTasksResponse:
         """One page of the user's tasks, the most recently changed first."""
@@ -129,13 +167,19 @@ class TaskStore:
         return page
 
 
-def _stored(row: Row[bytes, str, str, int]) -> StoredTask:
-    task, caller, answers, restarts = row
+def progress_in(stored: bytes | None) -> Content | None:
+    return Content.from_parts(Message.FromString(stored).parts) if stored else None
+
+
+def _stored(row: Row[bytes, str, str, int, int, bytes | None]) -> StoredTask:
+    task, caller, answers, restarts, version, progress = row
     return StoredTask(
         Task.FromString(task),
         Caller.model_validate_json(caller),
         Answers.model_validate_json(answers),
         restarts,
+        version,
+        progress=progress_in(progress),
     )
 
 

@@ -44,7 +44,11 @@ def answered(stored: StoredTask, message: Message, verifier: Verifier) -> Stored
         texts=stored.answers.texts | answers.texts,
         receipts=stored.answers.receipts | answers.receipts,
     )
-    return replace(following, answers=merged)
+    return replace(following, answers=merged, restarts=0)
+
+
+def restarted(stored: StoredTask) -> StoredTask:
+    return replace(stored, restarts=stored.restarts + 1, version=stored.version + 1)
 
 
 def ended(
@@ -82,7 +86,7 @@ def moved(stored: StoredTask, state: TaskState, status: Content | None = None) -
     task.status.timestamp.GetCurrentTime()
     if status:
         task.status.message.CopyFrom(new_message(status, Role.ROLE_AGENT, task.id, task.context_id))
-    return replace(stored, task=task)
+    return replace(stored, task=task, version=stored.version + 1, owner=None, progress=None)
 
 
 def _paused_state(waiting: Waiting) -> TaskState:

@@ -12,13 +12,13 @@ from reachnet.errors import NodeError, StoreError
 from reachnet.outbound.client import outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.outbound.policy import OutboundPolicy
+from reachnet.replicas.lease import Lease
 
 POST_SECONDS = 10.0
 FIRST_DELAY = 1.0
 LONGEST_DELAY = 600.0
 
 _CLAIM_MARGIN_SECONDS = 3.0
-# Finds what another replica has left behind.
 _IDLE_SECONDS = 30.0
 _WEBHOOK = "The webhook"
 _log = logging.getLogger(__name__)
@@ -33,11 +33,14 @@ def delay_after(attempt: int, attempts: int, failure: NodeError) -> float | None
 
 
 class Courier:
-    def __init__(self, outbox: Outbox, policy: OutboundPolicy, attempts: int) -> None:
+    def __init__(self, outbox: Outbox, policy: OutboundPolicy, attempts: int, lease: Lease) -> None:
         self._outbox = outbox
         self._attempts = attempts
+        self._lease = lease
         self._http = outbound_client(policy, timeout=POST_SECONDS, follow_redirects=False)
         self._sending: dict[asyncio.Task[None], Notification] = {}
+        # Another replica may have sent them since, and what follows them too.
+        lease.when_lapsed(self._stop_sending)
 
     def start(self) -> None:
         self._rounds = asyncio.create_task(self._keep_sending())
@@ -48,12 +51,15 @@ class Courier:
         if self._sending:
             await asyncio.wait(self._sending, timeout=seconds)
         cut_short = dict(self._sending)
-        for sending in cut_short:
-            sending.cancel()
+        self._stop_sending()
         await asyncio.wait([self._rounds, *cut_short])
         with suppress(StoreError):
             await asyncio.gather(*(self._outbox.postpone(each, 0) for each in cut_short.values()))
         await self._http.aclose()
+
+    def _stop_sending(self) -> None:
+        for sending in self._sending:
+            sending.cancel()
 
     async def _keep_sending(self) -> None:
         while True:
@@ -75,7 +81,9 @@ class Courier:
             self._sending[sending] = notification
             sending.add_done_callback(self._done)
         due = await self._outbox.next_due(started)
-        return _IDLE_SECONDS if due is None else min(due - time.time(), _IDLE_SECONDS)
+        # Another replica may have left some behind.
+        idle = self._lease.beat_seconds if self._lease.is_shared else _IDLE_SECONDS
+        return idle if due is None else min(due - time.time(), idle)
 
     def _done(self, sending: asyncio.Task[None]) -> None:
         del self._sending[sending]

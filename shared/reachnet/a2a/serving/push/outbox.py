@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from a2a.types import StreamResponse, Task
@@ -57,11 +58,11 @@ class Outbox:
         if len(ids | {webhook.config.id}) > MAX_WEBHOOKS:
             raise UsageError(f"The task has {MAX_WEBHOOKS} webhooks already. Delete one first.")
 
-    async def add(self, webhook: Webhook, task: Task, user: str) -> None:
+    async def add(self, webhook: Webhook, read: Callable[[Connection], Task], user: str) -> None:
         """A task may end or pause before its webhook arrives, so that state is sent at once."""
 
         def write(db: Connection) -> None:
-            if tables.put_webhook(db, webhook) and is_settled(task):
+            if tables.put_webhook(db, webhook) and is_settled(task := read(db)):
                 tables.enqueue(db, webhook, task, user)
 
         await self.require_room(webhook)

@@ -1,0 +1,1 @@
+"""What lets several processes of one agent share its store."""
