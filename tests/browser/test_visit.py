@@ -207,7 +207,7 @@ async def test_vision_scales_hides_secrets_and_cannot_submit(do, windows, site, 
     unseen = {"found": False, "x": None, "y": None}
     # On a grid of 1000, after scrolling by 691 pixels.
     field, button, outside = {"x": 560, "y": 430}, {"x": 560, "y": 560}, {"x": 1000, "y": 5}
-    with ModelServer([unseen, field, unseen, button, outside]) as model:
+    with ModelServer([unseen, field, unseen, button, outside, unseen, button]) as model:
         model.install(monkeypatch)
         call = Call("1", new_context())
         see = partial(Vision(model.model, 1000).find, windows, secrets=["hunter2000"], call=call)
@@ -217,13 +217,15 @@ async def test_vision_scales_hides_secrets_and_cannot_submit(do, windows, site, 
         visit = await do(fill, {"read": "[name=note]", "as": "note"}, page=page, see=see)
         assert "nothing was sent" in await stop_of(do(click, see=see))
         assert "no point within" in await stop_of(do(click, see=see))
+        of_a_row = {"click": 'tr:has-text("{id}") button', "submit": True, "wait": NO_WAIT}
+        assert "another record" in await stop_of(do(of_a_row, see=see, id="A-9"))
 
     assert visit.values == {"note": "late"}
     assert visit.sightings == [
         {"step": 2, "selector": "#old", "x": 716, "y": 330, "element": "note"}
     ]
     assert changes(site) == []
-    assert call.usage.tokens == 5 * 120
+    assert call.usage.tokens == 7 * 120
     address = model.requests[0].body["messages"][-1]["content"][0]["image_url"]["url"]
     picture = Image.open(io.BytesIO(b64decode(address.partition(",")[2]))).convert("RGB")
     assert picture.size == (1280, 768)

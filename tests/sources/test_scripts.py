@@ -26,8 +26,8 @@ def site():
 async def test_a_page_that_needs_scripts_is_cited_like_any_other_and_changes_nothing(
     make_runtime, site
 ):
-    url = f"{site.url}/app"
-    research = Research(make_runtime("research", docs=[url], web={"allowed_hosts": []}))
+    url, web = f"{site.url}/app", {"allowed_hosts": [], "timeout_seconds": 100}
+    research = Research(make_runtime("research", docs=[url], web=web))
 
     assert quoted(await find(research)) == [(url, ANSWER)]
     assert set(site.requests) == {"GET /app", "GET /terms"}

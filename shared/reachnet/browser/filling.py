@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from reachnet.browser.steps import Step, placeholders_of
 from reachnet.errors import ConfigurationError, NodeError
 from reachnet.outbound.policy import DEFAULT_PORTS, OutboundPolicy
-from reachnet.skills.placeholders import PLACEHOLDER, as_segment, fill_in
+from reachnet.skills.placeholders import PLACEHOLDER, as_segment, fill_in, names_in
 from reachnet.sources.links import is_fetchable
 
 
@@ -20,6 +20,8 @@ class Move:
     number: int
     step: Step
     types_secret: bool = False
+    picks: Sequence[str] = ()
+    """The arguments by which its selector picks a record."""
 
 
 def moves_of(
@@ -37,7 +39,8 @@ def moves_of(
         )
         texts = {key: fill(getattr(step, key)) for key in ("text", "option", "describe", "confirm")}
         filled = step.model_copy(update={step.verb: target, **texts})
-        moves.append(Move(number, filled, bool(placeholders_of([step], secret=True))))
+        picks = [given[name] for name in names_in([step.target], secret=False)]
+        moves.append(Move(number, filled, bool(placeholders_of([step], secret=True)), picks))
     return moves
 
 

@@ -10,17 +10,17 @@ from pydantic import JsonValue
 
 
 @cache
-def _script(name: str) -> str:
+def script(name: str) -> str:
     return (files("reachnet.browser") / "scripts" / f"{name}.js").read_text("utf-8")
 
 
 async def text_of(locators: Sequence[Locator]) -> str:
-    texts = [text for each in locators for text in await each.evaluate_all(_script("text"))]
+    texts = [text for each in locators for text in await each.evaluate_all(script("text"))]
     return "\n".join(filter(None, (str(text).replace("\xa0", " ").strip() for text in texts)))
 
 
 async def table_of(locator: Locator) -> list[JsonValue] | None:
-    table = await locator.evaluate(_script("table"))
+    table = await locator.evaluate(script("table"))
     return records(table["grid"], table["headings"]) if table else None
 
 
@@ -41,7 +41,7 @@ async def html_of(frames: Sequence[Frame]) -> bytes:
     parts = []
     for frame in frames:
         with suppress(Error):  # It went away.
-            parts.append(await frame.evaluate(_script("shown")))
+            parts.append(await frame.evaluate(script("shown")))
     head = parts[0]["head"] if parts else ""
     body = "".join(f"<div>{part['body']}</div>" for part in parts)
     page = f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"

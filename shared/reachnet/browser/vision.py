@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from base64 import b64encode
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from playwright.async_api import ElementHandle, Frame, Locator, Page
 from pydantic import BaseModel, Field
 
+from reachnet.browser.reading import script
 from reachnet.browser.settings import BrowserSettings
 from reachnet.browser.steps import Step
 from reachnet.browser.stopping import Stopped
@@ -42,6 +44,12 @@ class Sighting:
     x: int
     y: int
     element: ElementHandle
+    label: str
+    record: str
+
+    def is_beside(self, value: str) -> bool:
+        whole = rf"(?<![0-9a-z]){re.escape(value.strip())}(?![0-9a-z])"
+        return bool(re.search(whole, self.record, re.IGNORECASE))
 
 
 def in_pixels(point: Point, scale: int | None) -> tuple[int, int] | None:
@@ -79,7 +87,7 @@ class Vision:
                 element = await _element_at(page.main_frame, *pixels) if pixels else None
                 if not (pixels and element):
                     raise Stopped("bad_point", selector=step.target)
-                return Sighting(*pixels, element)
+                return Sighting(*pixels, element, **await element.evaluate(script("sighted")))
             if not await page.evaluate(_SCROLL_ON, HEIGHT * 0.9):
                 break
         raise Stopped("not_seen", selector=step.target)

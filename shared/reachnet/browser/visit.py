@@ -23,9 +23,6 @@ Action = Callable[[], Awaitable[None]]
 Seeing = Callable[[Step], Awaitable[Sighting]]
 
 _POLL_SECONDS = 0.1
-_LABEL = (
-    "e => (e.matches('input:not([type=submit], [type=button])') ? e.name : e.innerText || e.value)"
-)
 
 
 class Visit:
@@ -152,8 +149,9 @@ class Visit:
         if self._see is None:
             raise Stopped("no_vision", selector=step.target)
         seen = await self._see(step)
-        label = await seen.element.evaluate(_LABEL)
-        point: JsonObject = {"x": seen.x, "y": seen.y, "element": label or ""}
+        if not all(map(seen.is_beside, move.picks)):
+            raise Stopped("other_record", selector=step.target)
+        point: JsonObject = {"x": seen.x, "y": seen.y, "element": seen.label}
         self.sightings.append({"step": move.number, "selector": step.target, **point})
         if step.click:
             return partial(self.windows.page.mouse.click, seen.x, seen.y)
