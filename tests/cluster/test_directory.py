@@ -40,6 +40,13 @@ def test_only_processes_that_are_heard_from_and_within_reach_are_listed(here, an
     assert name_at(here, "http://127.0.0.1:2") is None
 
 
+def test_a_frozen_process_of_this_home_is_given_up_only_for_a_live_replica(here, announce):
+    announce("qa", "http://127.0.0.1:1", ago=11, home=str(here.root))
+    assert not here.directory.is_silent("http://127.0.0.1:1")
+    announce("qa", "http://127.0.0.1:2")
+    assert here.directory.is_silent("http://127.0.0.1:1")
+
+
 async def test_a_server_is_listed_from_when_it_serves_until_it_is_told_to_stop(here, there):
     stop = asyncio.Event()
     async with present(there, "qa", "http://127.0.0.1:1", stop) as join:

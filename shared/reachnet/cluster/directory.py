@@ -36,6 +36,7 @@ class Directory:
         self._home = home
         self._store = store.network_store(home)
         self._members: list[Member] = []
+        self._frozen: set[str] = set()
         self._operator_hash = ""
         self._read_at = self._failed_at = float("-inf")
         self._own: Callable[[], Member] | None = None
@@ -107,7 +108,7 @@ class Directory:
     def is_silent(self, url: str) -> bool:
         """Of an address that several share, only if none of them is heard from."""
         states = {member.state for member in self.members if member.url == url}
-        return "silent" in states and "live" not in states
+        return ("silent" in states or url in self._frozen) and "live" not in states
 
     def _require_current(self) -> None:
         if self.is_stale and not self._is_watching:
@@ -137,9 +138,15 @@ class Directory:
             self._due.wait(BEAT_SECONDS)
 
     def _read(self, connection: Connection, began: float | None = None) -> None:
-        members = [each for each in store.read_members(connection) if self._is_another(each)]
+        listed = store.read_members(connection)
+        members = [each for each in listed if self._is_another(each)]
+        # One of this home's holds its lock even when frozen. It is given up if it has a stand-in.
+        served = {each.name for each in members if each.state == "live"}
+        own = (each for each in listed if self._is_own(each) and each.name in served)
+        frozen = {each.url for each in own if each.state == "silent"}
         if time.monotonic() - self._failed_at < _GRACE_SECONDS:
             # The database was away, so the others could not be heard either.
+            frozen = set()
             heard = {(m.machine, m.home, m.name) for m in self._members if m.state == "live"}
             members = [
                 replace(m, state="live")
@@ -148,13 +155,15 @@ class Directory:
                 for m in members
             ]
         self._operator_hash = store.read_value(connection, OPERATOR_HASH).decode()
-        self._members, self._read_at = members, began or time.monotonic()
+        self._members, self._frozen, self._read_at = members, frozen, began or time.monotonic()
 
     def _is_another(self, member: Member) -> bool:
         """This home's own are known by their locks. Another machine's loopback is out of reach."""
-        if member.machine == this_machine():
-            return member.home != str(self._home.root)
-        return not is_loopback(member.url)
+        is_within_reach = member.machine == this_machine() or not is_loopback(member.url)
+        return is_within_reach and not self._is_own(member)
+
+    def _is_own(self, member: Member) -> bool:
+        return (member.machine, member.home) == (this_machine(), str(self._home.root))
 
 
 directory_of = cache(Directory)

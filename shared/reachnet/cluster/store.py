@@ -6,6 +6,7 @@ from functools import cache
 from typing import TypeVar
 
 from sqlalchemy import Connection, Double, cast, delete, extract, func, select
+from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Field, SQLModel
 
@@ -80,6 +81,13 @@ class NetworkStore:
 
     def replace(self, name: str, value: bytes) -> None:
         self.run(lambda db: db.execute(upsert(VALUES), self._row(name, value)))
+
+    def renew(self, name: str, value: bytes) -> None:
+        """Sets it, unless another home has."""
+        statement = insert(VALUES).on_conflict_do_update(
+            index_elements=["name"], set_={"value": value}, where=VALUES.c.set_by == self._label
+        )
+        self.run(lambda db: db.execute(statement, self._row(name, value)))
 
     def is_anothers(self, name: str) -> bool:
         """Whether another home has set it."""

@@ -79,8 +79,10 @@ def share_operator_hash(home: Home, is_temporary: bool) -> None:
     from reachnet.cluster.store import network_store
 
     store = network_store(home)
-    if (_is_stated() and not is_temporary) or not store.is_anothers(OPERATOR_HASH):
+    if _is_stated() and not is_temporary:
         store.replace(OPERATOR_HASH, hash_token(operator_token(home)).encode())
+    elif not store.is_anothers(OPERATOR_HASH):  # Else no token is generated, only to be refused.
+        store.renew(OPERATOR_HASH, hash_token(operator_token(home)).encode())
 
 
 def server_environment(home: Home, is_temporary: bool = False) -> dict[str, str]:

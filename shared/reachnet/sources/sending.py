@@ -46,6 +46,8 @@ class Sender:
         excluded: Callable[[Sequence[Path]], list[Path]] = lambda _: [],
     ) -> list[str]:
         """A name means the network's collection if it has one, and else that of `here`."""
+        if not docs:
+            return []
         theirs: Mapping[str, object] = dict.fromkeys(self.caller.collections)
         if self.caller.may("admin"):
             theirs = (await self.operate("GET", "/collections", Catalog)).named
