@@ -5,10 +5,11 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from a2a.types import AgentCard
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from reachnet.a2a.addresses import CARD_PATHS, address_of, checked_url, located, name_at
-from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, Peer, failures_of
+from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, Peer
+from reachnet.a2a.operating import operate
 from reachnet.a2a.parsing import parse_card
 from reachnet.contracts.base import JsonObject
 from reachnet.contracts.operating import AgentEntry
@@ -83,15 +84,9 @@ class Connection:
     ) -> T:
         """Call one of the routes beside A2A."""
         url = self._address(agent)
-        with failures_of(agent, url):
-            response = await self.client.http(url).request(
-                method,
-                url + path,
-                content=body.model_dump_json() if body else None,
-                headers={"Authorization": f"Bearer {self._token}"},
-                timeout=seconds,
-            )
-            return TypeAdapter(reply).validate_json(response.raise_for_status().content)
+        return await operate(
+            self.client, url, self._token, method, path, reply, body, agent, seconds
+        )
 
     async def _card_afar(self, name: str, url: str) -> AgentCard:
         """Called where it was reached, whatever address it states, so the token goes only there."""

@@ -156,7 +156,8 @@ def add(
     stated = readable_paths(docs)
 
     async def work(connection: "Connection") -> Path:
-        from reachnet.identity.tokens import operator_token
+        from reachnet.contracts.collection import READER
+        from reachnet.identity.tokens import caller_token, operator_token
         from reachnet_cli.evaluation import history, saving
         from reachnet_cli.evaluation.drafts import case_file, file_for
         from reachnet_cli.evaluation.suites import agent_file
@@ -165,8 +166,12 @@ def add(
         if (path := file_for(goals[-1].result.id, folder)).exists():
             raise UsageError(f"{path} already keeps that goal. Edit it, or delete it first.")
         agents = history.agent_files(goals, [agent_file(each) for each in agent or []])
+        if connection.is_away(READER) and not (stated or all(goal.workers for goal in goals)):
+            raise UsageError(
+                "The goal's documents are on another machine. Name a copy with --docs."
+            )
         sources = stated or await history.sources_of(connection, goals)
-        secrets = (operator_token(connection.home),)
+        secrets = ((caller_token if connection.remote else operator_token)(connection.home),)
         saving.save(path, case_file(goals, agents, sources, folder, secrets).encode())
         return path
 

@@ -4,28 +4,32 @@ import asyncio
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import aclosing
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 from uuid import uuid4
 
 from a2a.types import Role, Task
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, Peer, failures_of
+from reachnet.a2a.client import AgentClient, Peer
 from reachnet.a2a.content import Content, File
+from reachnet.a2a.operating import operate
 from reachnet.a2a.tasks import new_message
 from reachnet.api.events import Event, GoalEvents, goal_result
 from reachnet.contracts.base import explain
+from reachnet.contracts.collection import READER
 from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.contracts.report import Format
 from reachnet.errors import RunError, UsageError
 from reachnet.home import COORDINATOR, Home
 from reachnet.identity.caller import Caller
 from reachnet.identity.naming import collections_named
-from reachnet.identity.tokens import caller_token, is_named
+from reachnet.identity.tokens import caller_token
 from reachnet.outbound.patience import Patience
 from reachnet.sources.choosing import Catalog, Location, collections_at, locate
+from reachnet.sources.tables import is_collection_name
 
 Docs = Location | Sequence[Location]
+T = TypeVar("T")
 
 
 class Client:
@@ -134,24 +138,27 @@ class Client:
         """No message carries a path, so each is recorded first, and the goal names the record."""
         if not docs:
             return []
-        http, url = self._agents.http(self._url), f"{self._url}/collections"
-        headers = {"Authorization": f"Bearer {self._token}"}
-        with failures_of(COORDINATOR, self._url):
-            if is_named(self._token):
-                who = await http.get(
-                    f"{self._url}/caller", headers=headers, timeout=REQUEST_SECONDS
-                )
-                caller = Caller.model_validate_json(who.raise_for_status().content)
-                if not caller.may("admin"):
-                    return collections_named(docs, caller)
-            listed = await http.get(url, headers=headers, timeout=REQUEST_SECONDS)
-            named = Catalog.model_validate_json(listed.raise_for_status().content).named
-            ids = []
-            for collection in collections_at([_existing(each, named) for each in docs], named):
-                body = collection.model_dump_json()
-                reply = await http.post(url, content=body, headers=headers, timeout=REQUEST_SECONDS)
-                ids.append(str(reply.raise_for_status().json()["id"]))
-        return ids
+        caller, home = await self._operate("GET", "/caller", Caller), Home.locate()
+        is_here = home.has_served and home.own_address(COORDINATOR) == self._url
+        if not is_here or home.others(READER):
+            from reachnet.sources.sending import Sender
+
+            # A word that is no path here may be one of the network's collections.
+            words = [each for each in map(str, docs) if is_collection_name(each)]
+            located = [_existing(each, words) for each in docs]
+            return await Sender(self._operate, caller, home.root).collections(located, {})
+        if not caller.may("admin"):
+            return collections_named(docs, caller)
+        named = (await self._operate("GET", "/collections", Catalog)).named
+        return [
+            (await self._operate("POST", "/collections", dict[str, str], collection))["id"]
+            for collection in collections_at([_existing(each, named) for each in docs], named)
+        ]
+
+    async def _operate(
+        self, method: str, path: str, reply: type[T], body: BaseModel | None = None
+    ) -> T:
+        return await operate(self._agents, self._url, self._token, method, path, reply, body)
 
 
 def _request(
