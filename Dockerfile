@@ -12,9 +12,10 @@ RUN python -m venv /opt/reach \
     && /opt/reach/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres,pdf,otel]"
 
 FROM python:3.11-slim-bookworm
-# The sandbox for skills, and Chinese fonts for PDF.
+# The sandbox for skills, and Latin and Chinese fonts for PDF.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap fonts-noto-cjk libseccomp2 tzdata \
+    && apt-get install --yes --no-install-recommends \
+        bubblewrap fonts-liberation fonts-noto-cjk libseccomp2 tzdata \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home reach \
