@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from functools import partial
 
 from a2a.types import ListTasksRequest
@@ -18,6 +17,7 @@ from reachnet.nodes.agent import Letter, Reply
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.pockets import Pocket
 from reachnet.nodes.result import NodeFailure, NodeResult, PlannedCall
+from reachnet.replicas.presence import presence_of
 from reachnet.runtime import Runtime
 from reachnet_coordinator.handovers import Handovers
 from reachnet_coordinator.journal import Goal
@@ -37,7 +37,7 @@ class Dispatcher:
         self._registry = registry
         self._client = client
         self._rotation = Rotation(runtime.home)
-        self._handovers = Handovers(runtime.database)
+        self._handovers = Handovers(runtime.database, runtime.lease)
         self._terms: dict[tuple[str, str], Terms] = {}
         self._granted: dict[str, KnownAgent] = {}
 
@@ -125,21 +125,32 @@ class Dispatcher:
         handovers = await self._handovers.withdraw(goal)
         outside = {name for name, agent in agents.items() if not agent.local}
         targets |= {(each.agent, each.task) for each in handovers if each.agent in outside}
-        await asyncio.gather(*(self._cancel(agents[n], task, goal, caller) for n, task in targets))
+        telling = (self._cancel(agents[name], task, goal, caller) for name, task in targets)
+        if missed := sorted(filter(None, await asyncio.gather(*telling))):
+            raise NodeError("unavailable", f"{', '.join(missed)} could not be told.")
 
-    async def _cancel(self, agent: KnownAgent, task_id: str, goal: str, caller: Caller) -> None:
-        """With no id, whichever tasks the agent lists for the goal."""
-        # The goal is cancelled whatever happens here, and nothing reads a late result.
-        with suppress(ReachError, TimeoutError):
+    async def _cancel(self, agent: KnownAgent, task_id: str, goal: str, caller: Caller) -> str:
+        """The agent's name, if it is worth telling again."""
+        try:
             async with asyncio.timeout(CANCEL_SECONDS):
-                peer = self.peer(agent, caller)
-                if task_id:
-                    await self._client.cancel(peer, task_id)
-                    return
-                request = ListTasksRequest(context_id=goal, history_length=0)
-                async for task in self._client.tasks(peer, request):
-                    if task.context_id == goal and not has_ended(task):
-                        await self._client.cancel(peer, task.id)
+                await self._end_tasks(self.peer(agent, caller), task_id, goal)
+        except TimeoutError:
+            return agent.name
+        except ReachError as error:
+            is_stopped = agent.local and presence_of(self._runtime.home, agent.name) == "stopped"
+            if isinstance(error, NodeError) and error.transient and not is_stopped:
+                return agent.name
+        return ""
+
+    async def _end_tasks(self, peer: Peer, task_id: str, goal: str) -> None:
+        """With no id, whichever tasks the agent lists for the goal."""
+        if task_id:
+            await self._client.cancel(peer, task_id)
+            return
+        request = ListTasksRequest(context_id=goal, history_length=0)
+        async for task in self._client.tasks(peer, request):
+            if task.context_id == goal and not has_ended(task):
+                await self._client.cancel(peer, task.id)
 
     def _node(self, agent: KnownAgent) -> RemoteNode:
         async def locate(context: CallContext) -> Peer:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 from sqlmodel import Field, SQLModel
 
 from reachnet.errors import StoreUnavailable
+from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database
 from reachnet.store.tables import insert_new, table_of
 
@@ -37,9 +38,10 @@ _SELECT = select(_ROWS.c.agent, _ROWS.c.task, _ROWS.c.ended, _ROWS.c.withdrawn)
 
 
 class Handovers:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, lease: Lease | None = None) -> None:
         database.create([_ROWS])
         self._database = database
+        self._commit = (lease or database).run
 
     async def find(self, goal: str, call: str) -> Handover | None:
         query = _SELECT.where(_of(goal, call))
@@ -48,14 +50,14 @@ class Handovers:
 
     async def begin(self, goal: str, call: str, agent: str) -> None:
         row = {"goal": goal, "call": call, **vars(Handover(agent))}
-        if not await self._database.run(lambda db: db.execute(insert_new(_ROWS), row).rowcount):
+        if not await self._commit(lambda db: db.execute(insert_new(_ROWS), row).rowcount):
             # Only one may send it as the first. The next try finds the other's row.
             raise StoreUnavailable("Another coordinator is sending the same subtask. Try again.")
 
     async def take_back(self, goal: str, call: str) -> None:
         """For a request that never arrived."""
         statement = delete(_ROWS).where(_of(goal, call))
-        await self._database.run(lambda db: db.execute(statement).rowcount)
+        await self._commit(lambda db: db.execute(statement).rowcount)
 
     async def acknowledge(self, goal: str, call: str, task: str) -> bool:
         """Whether the task is still wanted."""
@@ -74,7 +76,7 @@ class Handovers:
             db.execute(update(_ROWS).where(which).values(values))
             return [Handover(*row) for row in db.execute(_SELECT.where(which))]
 
-        return await self._database.run(work)
+        return await self._commit(work)
 
 
 def _of(goal: str, call: str) -> ColumnElement[bool]:

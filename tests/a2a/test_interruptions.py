@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import result_of, state_name, status_of
-from reachnet.errors import StoreUnavailable
+from reachnet.errors import NodeError, StoreUnavailable
 from reachnet.nodes.function import FunctionNode
 from tests.support.pushing import until
 from tests.support.serving import Scripted, saying, send, served
@@ -78,6 +78,26 @@ async def test_a_cancellation_that_was_cut_short_is_finished_at_the_next_start_o
             await (await server.client()).get_task(GetTaskRequest(id=task.id))
 
     assert wound_up == [task.id] * 2
+
+
+async def test_a_cancellation_is_repeated_to_an_agent_that_missed_it_up_to_a_bound(
+    runtime, monkeypatch, caplog
+):
+    monkeypatch.setattr("reachnet.a2a.serving.adoption.MAX_REMINDERS", 3)
+    told = []
+
+    class Delegator(Scripted):
+        async def cancel(self, task, user):
+            told.append(task)
+            raise NodeError("unavailable", "The worker is not answering.")
+
+    async with served(Delegator(runtime, _never)) as server:
+        client = await server.client()
+        task = await send(client, saying("Hello", wait=False))
+        assert state_name(await client.cancel_task(CancelTaskRequest(id=task.id))) == "canceled"
+        await until(lambda: "Gave up" in caplog.text)
+
+    assert told == [task.id] * 3
 
 
 async def _never(_):

@@ -32,6 +32,7 @@ from reachnet_cli.terminal import tell
 _TICK_SECONDS = 0.2
 _START_SECONDS = 60
 _STOP_SECONDS = 8
+"""Beyond `limits.drain_seconds`."""
 _MAX_RESTART_PAUSE = 10
 _FORK = multiprocessing.get_context("fork")
 
@@ -84,8 +85,9 @@ class Supervisor:
                     self._keep_running(child)
         finally:
             # The coordinator goes first, so that it never sees the others' exit as a failure.
-            _stop(self._children[:1])
-            _stop(self._children[1:])
+            seconds = self._settings.limits.drain_seconds + _STOP_SECONDS
+            _stop(self._children[:1], seconds)
+            _stop(self._children[1:], seconds)
 
     def _ask_to_stop(self, *_: object) -> None:
         self._stopping = True
@@ -171,11 +173,11 @@ def _first_report(child: _Child, report: Connection) -> ReachError | None:
     return RunError(f"{name} did not start. See logs/{name}.log in REACH_HOME.")
 
 
-def _stop(children: list[_Child]) -> None:
+def _stop(children: list[_Child], seconds: float) -> None:
     processes = [child.process for child in children if child.process]
     for process in processes:
         process.terminate()
     for process in processes:
-        process.join(_STOP_SECONDS)
+        process.join(seconds)
         process.kill()
         process.join()

@@ -55,7 +55,8 @@ class Chronicle:
 
 
 def record_cancellation(audit: AuditLog, goal: str, user: str) -> None:
-    audit.write("outcome", goal, {**_parties(goal, user), "result": {"state": "canceled"}})
+    fields: JsonObject = {**_parties(goal, user), "result": {"state": "canceled"}}
+    audit.write("outcome", goal, fields, once="canceled")
 
 
 def _parties(goal: str, user: str) -> JsonObject:

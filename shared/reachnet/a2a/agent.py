@@ -91,7 +91,7 @@ class Agent(ABC):
     async def cancel(self, task: str, user: str) -> None:  # noqa: B027
         """Runs when a caller has cancelled a task, to end what its handler left elsewhere.
 
-        It may run more than once, and at any replica.
+        It may run more than once, and at any replica. `NodeError` has it run again shortly.
         """
 
 

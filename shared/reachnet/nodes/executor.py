@@ -146,7 +146,7 @@ class Executor:
                 recording.call = call.model_copy(
                     update={"arguments": runner.validate(call.arguments)}
                 )
-                result = await self._run_when_permitted(runner, recording, pocket)
+                result = await self._run_when_permitted(runner, recording, pocket, pocketed)
             except NodeError as error:
                 result = NodeResult(call=recording.call, failure=_failure(error))
             await recording.result(result)
@@ -158,7 +158,7 @@ class Executor:
         return result
 
     async def _run_when_permitted(
-        self, runner: Runner, recording: Recording, pocket: Pocket
+        self, runner: Runner, recording: Recording, pocket: Pocket, pocketed: bool
     ) -> NodeResult:
         call, context = recording.call, recording.running.context
         try:
@@ -169,10 +169,10 @@ class Executor:
                 recording.call = call.model_copy(update={"arguments": sealed})
             if runner.definition.dangerous or pocket.attempts:
                 self._require_approval(recording, pocket.attempts)
-            return await self._run(runner, recording, pocket)
+            return await self._run(runner, recording, pocket if pocketed else None)
         except InputRequired:
             # The node paused of its own accord, so the attempt is not in doubt.
-            await self._pockets.keep(context.task, call.id, pocket)
+            await self._take_back(recording, pocket)
             raise
         except InDoubt:
             # The pocket stays as a crash would have left it.
@@ -180,12 +180,17 @@ class Executor:
             raise
         except PermissionNeeded as needed:
             # Nothing ran, so the attempt is not in doubt and its approval still stands.
-            await self._pockets.keep(context.task, call.id, pocket)
+            await self._take_back(recording, pocket)
             # An answer grants nothing. It only has the call tried again.
             keys = (f"{call.id}:permission:{number}" for number in itertools.count())
             unanswered = next(key for key in keys if key not in context.answers.texts)
             context.ask(unanswered, context.say("permission", node=call.node, cause=needed))
             raise
+
+    async def _take_back(self, recording: Recording, pocket: Pocket) -> None:
+        """Only this run's own attempt, since another replica may have begun one meanwhile."""
+        task, begun = recording.running.context.task, pocket.attempts + bool(recording.began)
+        await self._pockets.recount(task, recording.call.id, begun, pocket.attempts)
 
     def _require_approval(self, recording: Recording, attempt: int) -> None:
         call, context = recording.call, recording.running.context
@@ -208,7 +213,7 @@ class Executor:
                 "rejected", context.say("not_again" if attempt else decision, node=call.node)
             )
 
-    async def _run(self, runner: Runner, recording: Recording, pocket: Pocket) -> NodeResult:
+    async def _run(self, runner: Runner, recording: Recording, pocket: Pocket | None) -> NodeResult:
         call, running = recording.call, recording.running
         definition, context = runner.definition, running.context
         cacheable = definition.cache_seconds > 0 and not definition.dangerous
@@ -220,7 +225,9 @@ class Executor:
             # Committed before the effect: it consumes the receipt, and marks a crash as in doubt.
             await asyncio.gather(
                 recording.effect(),
-                self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1)),
+                self._pockets.begin(context.task, call.id, pocket.attempts)
+                if pocket
+                else self._pockets.keep(context.task, call.id, Pocket(1)),
             )
         else:
             recording.start()

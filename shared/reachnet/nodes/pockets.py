@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
+from reachnet.errors import StoreUnavailable
 from reachnet.nodes.result import NodeResult
 from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database
@@ -38,12 +40,19 @@ _NEXT = select(func.coalesce(func.max(_POCKETS.c.position), 0) + 1).where(
     _POCKETS.c.task == bindparam("of_task")
 )
 _KEEP = upsert(_POCKETS, "attempts", "result").values(position=_NEXT.scalar_subquery())
+_INSERT = insert(_POCKETS).values(position=_NEXT.scalar_subquery())
+_RECOUNT = _INSERT.on_conflict_do_update(
+    index_elements=["task", "call"],
+    set_={"attempts": _INSERT.excluded.attempts},
+    where=(_POCKETS.c.attempts == bindparam("expected")) & _POCKETS.c.result.is_(None),
+).returning(_POCKETS.c.attempts)
 
 
 class Pockets:
     def __init__(self, database: Database, lease: Lease | None = None) -> None:
         database.create([_POCKETS])
         self._database = database
+        self._lease = lease
         self._commit = (lease or database).run
 
     async def open(self, task: str, call: str) -> Pocket:
@@ -61,6 +70,19 @@ class Pockets:
         result = pocket.result.model_dump_json() if pocket.result else None
         row = {"task": task, "call": call, "attempts": pocket.attempts, "result": result}
         return self._commit(lambda db: db.execute(_KEEP, row | {"of_task": task}).rowcount)
+
+    async def begin(self, task: str, call: str, earlier_attempts: int) -> None:
+        """Record the next attempt. Of two runs that found the same pocket, only one may make it."""
+        if not await self.recount(task, call, earlier_attempts, earlier_attempts + 1):
+            raise StoreUnavailable("Another replica has begun this call. Try again.")
+        if self._lease:
+            self._lease.require()  # The process may have been frozen since the commit.
+
+    def recount(self, task: str, call: str, expected: int, attempts: int) -> asyncio.Future[bool]:
+        """Whether the pocket was as expected, with no result. If not, it is left as it is."""
+        row = {"task": task, "call": call, "attempts": attempts, "result": None}
+        values = row | {"of_task": task, "expected": expected}
+        return self._commit(lambda db: db.scalar(_RECOUNT, values) is not None)
 
 
 def _pocket(row: Row[*tuple[Any, ...]]) -> Pocket:

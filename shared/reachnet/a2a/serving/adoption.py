@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from contextlib import suppress
 
 from reachnet.a2a.agent import Agent
@@ -10,10 +11,12 @@ from reachnet.a2a.serving.ownership import Ownership, Unattended
 from reachnet.a2a.serving.runs import Runs
 from reachnet.a2a.serving.store import Outdated, TaskStore
 from reachnet.a2a.tasks import has_ended
-from reachnet.errors import StoreError
+from reachnet.errors import NodeError, StoreError
 from reachnet.identity.caller import Caller
 
 RETRY_SECONDS = 2.0
+MAX_REMINDERS = 60
+"""Of a cancellation, to an agent that cannot be reached."""
 
 _log = logging.getLogger(__name__)
 
@@ -27,6 +30,7 @@ class Adoption:
         self._lease = agent.runtime.lease
         self._ownership = Ownership(agent.runtime)
         self._winding_up: dict[str, asyncio.Task[None]] = {}
+        self._reminders: Counter[str] = Counter()
         self._lease.when_renewed(runs.neglect.set)
 
     async def keep_adopting(self) -> None:
@@ -56,15 +60,30 @@ class Adoption:
     async def _wind_up(self, task_id: str, user: str) -> None:
         try:
             await self._agent.cancel(task_id, user)
-            await self._ownership.disown(task_id)
+            await self._disown(task_id)
         except StoreError:
             self._try_again()
+        except NodeError as error:
+            await self._remind_later(task_id, error)
         except Exception:  # noqa: BLE001 (the task is cancelled all the same)
             _log.exception("What task %s left elsewhere could not be ended", task_id)
             with suppress(StoreError):
-                await self._ownership.disown(task_id)
+                await self._disown(task_id)
         finally:
             del self._winding_up[task_id]
+
+    async def _remind_later(self, task_id: str, error: NodeError) -> None:
+        self._reminders[task_id] += 1
+        if self._reminders[task_id] < MAX_REMINDERS:
+            return self._try_again()
+        _log.warning("Gave up on ending what task %s left elsewhere. %s", task_id, error)
+        with suppress(StoreError):
+            await self._disown(task_id)
+        return None
+
+    async def _disown(self, task_id: str) -> None:
+        await self._ownership.disown(task_id)
+        del self._reminders[task_id]
 
     async def _adopt(self, orphan: Unattended) -> None:
         async with self._runs.lock(orphan.id):
