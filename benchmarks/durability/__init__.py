@@ -1,0 +1,1 @@
+"""Counts what is lost or done twice while a network is killed, frozen and cut off."""
