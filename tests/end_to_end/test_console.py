@@ -197,6 +197,21 @@ async def test_without_scripts_a_report_is_read_followed_up_and_learned_from(net
         assert texts(trails, "//*[@class='clipped']") == ["再短一点", "年假有多少天？"]
 
 
+async def test_only_who_approves_for_a_user_sees_and_decides_their_delivery(network):
+    async with Visitor() as asker, Visitor() as boss, Visitor() as other:
+        home = await asker.get(network.link())
+        await settled(asker, await asker.fill(home, "goals", goal="Annual leave?", to="mail"))
+        listing = await boss.get(network.link("boss", "approve", approves_for=["operator"]))
+        [approval] = parsed(listing).xpath("//@data-approval")
+        file = listing.url.join(parsed(listing).xpath("//a[@download]/@href")[0])
+
+        assert approval not in (await other.get(network.link("other", "approve"))).text
+        assert (await other.get(file)).status_code == 404
+        assert "leave.md" in (await boss.get(file)).text
+        assert "will not run" in (await boss.fill(listing, approval, decision="rejected")).text
+        assert "already rejected" in alert(await boss.fill(listing, approval, decision="approved"))
+
+
 async def test_a_stale_answer_is_refused_and_a_goal_is_cancelled(network):
     async with Visitor() as visitor:
         home = await visitor.get(network.link("bo", "submit"))

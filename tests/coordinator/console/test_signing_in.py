@@ -15,7 +15,7 @@ from reachnet.a2a.serving.store import StoredTask, TaskStore
 from reachnet.identity import signins
 from reachnet.identity.caller import Caller
 from reachnet.identity.terms import TokenRequest
-from reachnet.identity.tokens import hash_token, operator_hash, operator_token
+from reachnet.identity.tokens import hash_token, operator_token, share_operator_hash
 from reachnet.store.tables import table_of
 from reachnet_coordinator.console.door import console_routes
 from tests.support.console import Visitor, alert, parsed, texts
@@ -31,6 +31,7 @@ def _no_trust(monkeypatch):
 
 class Replica:
     def __init__(self, runtime, prefix: str = "") -> None:
+        share_operator_hash(runtime.home, is_temporary=False)  # As a launcher does.
         office = Office(runtime)
         routes = console_routes(runtime, office.registry, office.dispatcher, office.client)
         self.runtime, self._gate, self._prefix = (
@@ -50,7 +51,7 @@ class Replica:
         return Visitor(transport=httpx.ASGITransport(self), base_url=URL, **options)
 
     async def link(self, token: str = "", url: str = URL) -> str:
-        held = hash_token(token) if token else operator_hash(self.runtime.home)
+        held = hash_token(token or operator_token(self.runtime.home))
         return (await signins.SignIns(self.runtime.database).link(held, url)).url
 
 
@@ -163,7 +164,7 @@ async def test_a_named_token_sees_what_it_may_until_it_is_revoked(replica):
 
 async def test_a_new_operator_token_ends_the_operators_sign_ins(replica, make_runtime, monkeypatch):
     visitor = replica.visitor()
-    await visitor.get(await replica.link())
+    assert user_of(await visitor.get(await replica.link()))
     monkeypatch.setenv("REACH_TOKEN", "another")
     restarted = Replica(make_runtime("coordinator"))
     assert not user_of(await restarted.visitor(cookies=dict(visitor.cookies)).get("/console"))
