@@ -1,5 +1,5 @@
 # One image for the coordinator, every agent and the `reach` command. See docs/deployment.md.
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.11-slim-trixie AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY shared shared
@@ -11,11 +11,11 @@ COPY skills skills
 RUN python -m venv /opt/reach \
     && /opt/reach/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres,pdf,otel]"
 
-FROM python:3.11-slim-bookworm
-# The sandbox for skills, and Latin and Chinese fonts for PDF.
+FROM python:3.11-slim-trixie
+# The sandbox for skills, Latin and Chinese fonts for PDF, and pg_dump for backups.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        bubblewrap fonts-liberation fonts-noto-cjk libseccomp2 tzdata \
+        bubblewrap fonts-liberation fonts-noto-cjk libseccomp2 postgresql-client tzdata \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home reach \

@@ -11,14 +11,17 @@ from reachnet_cli.commands import (
     agents,
     approvals,
     audit,
+    backup,
     call,
     channels,
     console,
+    doctor,
     goals,
     init,
     mcp,
     memory,
     procedures,
+    prune,
     route,
     run,
     search,
@@ -49,6 +52,10 @@ for command in (
     verify.verify,
     route.route,
     mcp.mcp,
+    doctor.doctor,
+    backup.backup,
+    backup.restore,
+    prune.prune,
 ):
     app.command()(command)
 app.add_typer(agents.app, name="agents")

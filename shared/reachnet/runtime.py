@@ -13,6 +13,7 @@ from reachnet.replicas.lease import Lease
 from reachnet.settings import Settings
 from reachnet.store.collections import Collections
 from reachnet.store.database import Database
+from reachnet.store.holds import Holds
 from reachnet.store.sources import SourceStore
 
 
@@ -33,6 +34,10 @@ class Runtime:
     @cached_property
     def sources(self) -> SourceStore:
         return SourceStore(self._shared_database())
+
+    @cached_property
+    def holds(self) -> Holds:
+        return Holds(self._shared_database())
 
     @cached_property
     def collections(self) -> Collections:

@@ -21,6 +21,7 @@ from reachnet.identity.caller import WEB_PREFIX, origin_of
 from reachnet.skills.scopes import Host
 from reachnet.sources.choosing import Catalog, Location, defaults_at
 from reachnet.sources.tables import CollectionName, NamedCollection, WebSettings
+from reachnet.upkeep.settings import RetentionSettings
 
 CONFIG_FILE = Path("reach.toml")
 
@@ -121,6 +122,7 @@ class Settings(Section):
     channels: dict[ChannelName, Channel] = {}
     push: PushSettings = PushSettings()
     audit: AuditSettings = AuditSettings()
+    retention: RetentionSettings = RetentionSettings()
     telemetry: TelemetrySettings = TelemetrySettings()
     routing: RoutingSettings = RoutingSettings()
     registry: RegistrySettings = RegistrySettings()

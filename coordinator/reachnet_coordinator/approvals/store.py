@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, exists, select, update
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.asking import ApprovalRequest, Decision
 from reachnet.contracts.operating import Approval
 from reachnet.identity.caller import OPERATOR
+from reachnet.nodes.doubts import DOUBTS
 from reachnet.store.database import Database
 from reachnet.store.tables import insert_new, table_of
 
@@ -37,7 +38,8 @@ class AskerRow(SQLModel, table=True):
 
 _APPROVALS = table_of(ApprovalRow)
 _ASKERS = table_of(AskerRow)
-_WITH_USER = select(_APPROVALS, _ASKERS.c.user).outerjoin(
+_IS_RESTORED = exists().where(DOUBTS.c.goal == _APPROVALS.c.task).label("is_restored")
+_WITH_USER = select(_APPROVALS, _ASKERS.c.user, _IS_RESTORED).outerjoin(
     _ASKERS, _ASKERS.c.approval == _APPROVALS.c.id
 )
 _PENDING = _APPROVALS.c.state == "pending"
@@ -51,7 +53,7 @@ class StoredApproval:
 
 class ApprovalStore:
     def __init__(self, database: Database) -> None:
-        database.create([_APPROVALS, _ASKERS])
+        database.create([_APPROVALS, _ASKERS, DOUBTS])
         self._database = database
 
     async def open(
@@ -120,7 +122,7 @@ class ApprovalStore:
                 agent=request.agent,
                 node=request.node,
                 arguments=request.arguments,
-                in_doubt=request.attempt > 0,
+                in_doubt=request.attempt > 0 or row.is_restored,
                 user=row.user or OPERATOR,
                 holder=row.holder,
                 task=row.task,

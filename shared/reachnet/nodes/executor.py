@@ -137,6 +137,12 @@ class Executor:
             return pocket.result
         context.meter.check()
         recording = Recording(self._audit, call, Call(call.id, context), runner)
+        if (
+            pocketed
+            and runner
+            and (runner.definition.dangerous or not runner.definition.idempotent)
+        ):
+            recording.doubt = await self._pockets.doubt_about(context.goal)
         with recording.span, recording.interruptions():
             try:
                 if runner is None:
@@ -167,7 +173,7 @@ class Executor:
             if runner.definition.dangerous:
                 sealed = await runner.seal(call.arguments, recording.running)
                 recording.call = call.model_copy(update={"arguments": sealed})
-            if runner.definition.dangerous or pocket.attempts:
+            if runner.definition.dangerous or pocket.attempts or recording.doubt.attempts:
                 self._require_approval(recording, pocket.attempts)
             return await self._run(runner, recording, pocket if pocketed else None)
         except InputRequired:
@@ -203,6 +209,7 @@ class Executor:
             attempt=attempt,
             language=context.language,
         )
+        request = recording.doubt.applied_to(request)
         receipt = context.answers.receipts.get(request.hash, "")
         decision = self._verifier.decision(receipt, request)
         recording.approval(request.id, decision or "asked")

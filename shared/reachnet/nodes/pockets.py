@@ -9,6 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.errors import StoreUnavailable
+from reachnet.nodes.doubts import DOUBTS, Doubt, doubt_about
 from reachnet.nodes.result import NodeResult
 from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database
@@ -50,7 +51,7 @@ _RECOUNT = _INSERT.on_conflict_do_update(
 
 class Pockets:
     def __init__(self, database: Database, lease: Lease | None = None) -> None:
-        database.create([_POCKETS])
+        database.create([_POCKETS, DOUBTS])
         self._database = database
         self._lease = lease
         self._commit = (lease or database).run
@@ -59,6 +60,9 @@ class Pockets:
         key = {"task": task, "call": call}
         row = await self._database.run(lambda db: db.execute(_OPEN, key).first())
         return _pocket(row) if row else Pocket()
+
+    async def doubt_about(self, goal: str) -> Doubt:
+        return await self._database.run(lambda db: doubt_about(db, goal))
 
     async def of_task(self, task: str) -> dict[str, Pocket]:
         """By call id, in the order in which the calls were first pocketed."""

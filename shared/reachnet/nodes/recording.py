@@ -11,6 +11,7 @@ from reachnet.audit.log import AuditLog
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import InputRequired, NodeError, ReachError, StoreError
 from reachnet.nodes.context import Call
+from reachnet.nodes.doubts import Doubt
 from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
 from reachnet.telemetry.spans import Span
@@ -24,6 +25,7 @@ class Recording:
         self.call = call
         self.running = running
         self.cached = False
+        self.doubt = Doubt()
         self.began: float | None = None
         self._has_ended = False
         self._audit = audit

@@ -19,10 +19,11 @@ from reachnet.documents.reading import Document, list_documents, read_file
 from reachnet.files import Lock, write_atomically
 from reachnet.identity.signing import public_key
 from reachnet.runtime import Runtime
+from reachnet.search.holding import hold_sources
 from reachnet.search.index import Index
 
 # Raise it when passages or terms change, so that old indexes are built again.
-FORMAT = 7
+FORMAT = 8
 BATCH_BYTES = 8 * 2**20
 
 
@@ -47,7 +48,19 @@ class FolderIndex:
             with closing(Lock(self._folder.with_suffix(".lock"))) as lock:
                 while not lock.own():  # noqa: ASYNC110 (another process holds it)
                     await asyncio.sleep(0.05)
-                return await self._refresh()
+                found = await self._refresh()
+                while await self._has_lost_sources():
+                    found = await self._refresh()
+                return found
+
+    async def _has_lost_sources(self) -> bool:
+        """Those that retention or a restore has removed are marked to be read again."""
+        entries = self._last[2] if self._last else {}
+        hashes = {name: entry.hash for name, entry in entries.items() if entry.hash}
+        holds, paths = self._runtime.holds, self._collection.paths
+        if lost := await hold_sources(holds, self._folder, paths, self._id, hashes):
+            await asyncio.to_thread(self._save, entries | dict.fromkeys(lost, Entry()))
+        return bool(lost)
 
     async def _refresh(self) -> tuple[Index, list[Skipped]]:
         home = self._runtime.home.root
@@ -68,7 +81,8 @@ class FolderIndex:
             await asyncio.to_thread(self._save, entries)
         while stale or removed:
             if copy:
-                documents, hashes = await self._read_copies(stale, copy), {}
+                documents = await self._read_copies(stale, copy)
+                hashes = {d.name: copy.entries[d.name].hash for d in documents if d.passages}
             else:
                 documents = await asyncio.to_thread(_read_batch, stale, paths)
                 contents = {each.name: each.content for each in documents if each.passages}

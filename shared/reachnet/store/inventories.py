@@ -1,8 +1,9 @@
 """Which stored sources each collection consists of now."""
 
+import time
 from collections.abc import Callable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.inventory import Inventory
@@ -40,7 +41,9 @@ class Inventories:
         return await self._database.run(write)
 
     async def stored_hashes(self, collection: str) -> set[str]:
-        query = select(_SOURCES.c.hash).where(_SOURCES.c.collection == collection)
+        """Their age starts again, so that retention leaves them for the goal that follows."""
+        renewal = update(_SOURCES).filter_by(collection=collection).values(stored=time.time())
+        query = renewal.returning(_SOURCES.c.hash)
         return await self._database.run(lambda db: set(db.scalars(query)))
 
 

@@ -1,5 +1,6 @@
 """The content-addressed store that all processes share: sources as read, and published files."""
 
+import time
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
@@ -7,7 +8,7 @@ from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.base import sha256
 from reachnet.store.database import Database
-from reachnet.store.tables import insert_new, table_of
+from reachnet.store.tables import insert_new, table_of, upsert
 
 
 class ContentRow(SQLModel, table=True):
@@ -22,18 +23,20 @@ class SourceRow(SQLModel, table=True):
     __tablename__ = "source"
     collection: str = Field(primary_key=True)
     name: str = Field(primary_key=True)
-    hash: str = Field(primary_key=True)
+    hash: str = Field(primary_key=True, index=True)
+    stored: float = Field(sa_column_kwargs={"server_default": "0"})
+    """When it was last put. Retention counts its age from then."""
 
 
-_CONTENT = table_of(ContentRow)
-_SOURCES = table_of(SourceRow)
-_PUT_CONTENT = insert_new(_CONTENT)
-_PUT_SOURCES = insert_new(_SOURCES)
+CONTENT = table_of(ContentRow)
+SOURCES = table_of(SourceRow)
+_PUT_CONTENT = insert_new(CONTENT)
+_PUT_SOURCES = upsert(SOURCES)
 
 
 class SourceStore:
     def __init__(self, database: Database) -> None:
-        database.create([_CONTENT, _SOURCES])
+        database.create([CONTENT, SOURCES])
         self._database = database
 
     async def put(self, collection: str, contents: Mapping[str, bytes]) -> dict[str, str]:
@@ -44,7 +47,7 @@ class SourceStore:
 
         def write(connection: Connection) -> None:
             connection.execute(_PUT_CONTENT, blobs)
-            connection.execute(_PUT_SOURCES, names)
+            connection.execute(_PUT_SOURCES.values(stored=time.time()), names)
 
         if contents:
             await self._database.run(write)
@@ -53,19 +56,19 @@ class SourceStore:
     async def versions(self, collection: str, name: str) -> list[bytes]:
         """Every content that was stored under this name."""
         query = (
-            select(_CONTENT.c.content)
-            .join(_SOURCES, _SOURCES.c.hash == _CONTENT.c.hash)
-            .where(_SOURCES.c.collection == collection, _SOURCES.c.name == name)
+            select(CONTENT.c.content)
+            .join(SOURCES, SOURCES.c.hash == CONTENT.c.hash)
+            .where(SOURCES.c.collection == collection, SOURCES.c.name == name)
         )
         return await self._database.run(lambda db: list(db.scalars(query)))
 
     async def get(self, collection: str, name: str, content_hash: str) -> bytes | None:
         """The content, if it was stored under this name and still has this hash."""
         query = (
-            select(_CONTENT.c.content)
-            .join(_SOURCES, _SOURCES.c.hash == _CONTENT.c.hash)
-            .where(_SOURCES.c.collection == collection, _SOURCES.c.name == name)
-            .where(_SOURCES.c.hash == content_hash)
+            select(CONTENT.c.content)
+            .join(SOURCES, SOURCES.c.hash == CONTENT.c.hash)
+            .where(SOURCES.c.collection == collection, SOURCES.c.name == name)
+            .where(SOURCES.c.hash == content_hash)
         )
         content: bytes | None = await self._database.run(lambda db: db.scalar(query))
         return content if content is not None and sha256(content) == content_hash else None

@@ -86,6 +86,8 @@ class SqliteFile:
         if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             # Of two processes that switch a new file together, one would fail without waiting.
             with locked_folder(self.path.parent):
+                # Only a new file takes this. It lets retention shrink the file a little at a time.
+                connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
                 connection.execute("PRAGMA journal_mode=WAL")
         for pragma in ("synchronous=FULL", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")

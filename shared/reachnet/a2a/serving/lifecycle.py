@@ -130,7 +130,7 @@ class Lifecycle:
     async def _open(
         self, task_id: str, message: Message, key: str, caller: Caller, webhook: Webhook | None
     ) -> Run | Task:
-        if key and (earlier := await self._load(task_id, caller)):
+        if key and (earlier := await self.store.load_by_key(task_id, caller.user)):
             if earlier.task.history[0].parts != message.parts:
                 raise UsageError("That idempotency key was used for another message.")
             return await self._repeated(earlier, webhook)

@@ -22,6 +22,7 @@ from reachnet.runtime import Runtime
 from reachnet.settings import Settings, load_settings
 from reachnet.telemetry.logs import log_to
 from reachnet.telemetry.tracing import tracing
+from reachnet.upkeep.tending import make_way_for_restores, start_pruning
 
 STDERR_VARIABLE = "REACH_LOG_STDERR"
 
@@ -78,12 +79,14 @@ def run_service(
         else:
             loop.add_reader(lifeline, os._exit, 1)
         try:
+            make_way_for_restores(home, is_supervised=lifeline is not None)
             runtime = Runtime(service.name, home, settings)
             await runtime.audit.flush()
             async with presence(stop) as join:
 
                 def ready() -> None:
                     join()
+                    start_pruning(runtime)
                     started(None)
 
                 with tracing(service.name, settings.telemetry):

@@ -19,6 +19,7 @@ from reachnet.errors import RunError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database, table_of
+from reachnet.upkeep.retired import RETIRED, refuse_if_retired
 
 IS_WINDING_UP = f"state = {TaskState.TASK_STATE_CANCELED} AND owner IS NOT NULL"
 
@@ -86,7 +87,7 @@ _LOAD = _STORED.where(_TASKS.c.id == bindparam("id"), _TASKS.c.user == bindparam
 
 class TaskStore:
     def __init__(self, database: Database, lease: Lease | None = None) -> None:
-        database.create([_TASKS])
+        database.create([_TASKS, RETIRED])
         self._database = database
         self._commit = (lease or database).run
         self.outbox = Outbox(database)
@@ -137,6 +138,17 @@ class TaskStore:
         key = {"id": task_id, "user": user}
         row = await self._database.run(lambda db: db.execute(_LOAD, key).first())
         return _stored(row) if row else None
+
+    async def load_by_key(self, task_id: str, user: str) -> StoredTask | None:
+        """As `load`, for an idempotency key's task. Raises if that is no longer kept."""
+
+        def read(db: Connection) -> StoredTask | None:
+            if row := db.execute(_LOAD, {"id": task_id, "user": user}).first():
+                return _stored(row)
+            refuse_if_retired(db, task_id)
+            return None
+
+        return await self._database.run(read)
 
     async def page(self, request: ListTasksRequest, user: str) -> ListTasksResponse:
         """One page of the user's tasks, the most recently changed first."""

@@ -29,12 +29,12 @@ def cache_folder(encoder: Encoder) -> Path:
 def fetch(encoder: Encoder) -> Path:
     """The folder that holds the encoder's checked files. Once it does, no network is used."""
     folder = cache_folder(encoder)
-    if _is_checked(encoder, folder):
+    if is_checked(encoder, folder):
         return folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with locked_folder(folder):
-            if not _is_checked(encoder, folder):
+            if not is_checked(encoder, folder):
                 _complete(encoder, folder)
     except OSError as error:
         raise EncoderUnavailable(
@@ -44,7 +44,7 @@ def fetch(encoder: Encoder) -> Path:
     return folder
 
 
-def _is_checked(encoder: Encoder, folder: Path) -> bool:
+def is_checked(encoder: Encoder, folder: Path) -> bool:
     try:
         return (folder / _CHECKED).read_bytes() == _stamp(encoder, folder)
     except OSError:

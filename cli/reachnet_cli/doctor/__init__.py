@@ -1,0 +1,1 @@
+"""The checks of `reach doctor`. None of them changes anything."""

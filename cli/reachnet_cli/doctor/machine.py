@@ -1,0 +1,136 @@
+"""The sandbox, the disk, ports, extras and fonts."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from reachnet.errors import ReachError
+from reachnet.home import COORDINATOR, Home
+from reachnet.listening import DEFAULT_PORT, listen
+from reachnet.settings import Settings
+from reachnet_cli.doctor.findings import Finding, broken, of_error, ok, warning
+from reachnet_cli.launcher.services import BUILT_IN
+
+_GIGABYTE = 2**30
+_FULL_BYTES = 100 * 2**20
+_LOW_BYTES = 2 * _GIGABYTE
+# For each extra, a module that it brings and what it is for.
+_EXTRAS = {
+    "pdf": ("typst", "PDF reports"),
+    "mcp": ("mcp", "MCP tools and `reach mcp`"),
+    "web": ("ddgs", "keyless web search"),
+    "browser": ("playwright", "the browser"),
+    "otel": ("opentelemetry.sdk", "exporting traces"),
+    "postgres": ("psycopg", "PostgreSQL"),
+}
+
+
+def is_writable(folder: Path) -> bool:
+    """Or could be made."""
+    nearest = _nearest(folder)
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+
+async def sandbox(home: Home) -> list[Finding]:
+    from reachnet.sandbox.running import Sandbox
+
+    stderr = bytearray()
+    try:
+        with tempfile.TemporaryDirectory() as empty:
+            trial = Sandbox("A trial command", Path(empty), home.root)
+            outcome = await trial.run(["true"], {}, b"", stderr)
+    except ReachError as error:
+        told = stderr.decode(errors="replace").strip()[:200]
+        fix = of_error("sandbox", error).fix.removeprefix(
+            "The sandbox did not start; the log says why. "
+        )
+        return [broken("sandbox", f"Command skills cannot run here. {told}".strip(), fix)]
+    if outcome.status:
+        detail = f"A trial command ended with status {outcome.status}."
+        return [broken("sandbox", detail, "See docs/sandbox.md.")]
+    return [ok("sandbox", "A trial command ran in it.")]
+
+
+def disk(home: Home) -> Iterator[Finding]:
+    if not is_writable(home.root):
+        fix = "Set REACH_HOME to a folder that you can write to."
+        yield broken("home", f"{home.root} cannot be written.", fix)
+        return
+    has_secrets = (token := home.root / "token").exists()
+    if has_secrets and token.stat().st_mode & 0o077:
+        yield warning("home", "Others can read the operator's token.", f"Run: chmod 600 {token}")
+    else:
+        yield ok("home", f"{home.root} can be written.")
+    free = shutil.disk_usage(_nearest(home.root)).free
+    detail = f"{free / _GIGABYTE:,.1f} GB is free."
+    fix = "Free some space, or see what `reach prune --dry-run` would remove."
+    if free < _LOW_BYTES:
+        yield (broken if free < _FULL_BYTES else warning)("space", detail, fix)
+    else:
+        yield ok("space", detail)
+
+
+def ports(settings: Settings, running: dict[str, str], stated: int | None) -> Iterator[Finding]:
+    """Only `reach up` needs the usual ones, so it is no fault if another program has them."""
+    first, problems = stated or DEFAULT_PORT, 0
+    if COORDINATOR in running and not stated:
+        yield ok("ports", f"The network is listening, at {running[COORDINATOR]}.")
+        return
+    host = settings.server.with_variables(COORDINATOR).host
+    for port, name in enumerate(BUILT_IN, first):
+        try:
+            if not running.get(name, "").endswith(f":{port}"):
+                listen(port, name, host).close()
+        except ReachError as error:
+            problems += 1
+            yield of_error(f"port {port}", error, "broken" if stated else "warning")
+    if not problems:
+        yield ok("ports", f"{first} to {first + len(BUILT_IN) - 1} can be used by `reach up`.")
+
+
+def extras(home: Home, settings: Settings) -> Iterator[Finding]:
+    needed = {
+        "web": any(engine.kind == "ddgs" for engine in settings.web.engines),
+        "otel": bool(settings.telemetry.otlp_endpoint),
+        "postgres": bool(home.database_url),
+    }
+    for extra, (module, use) in _EXTRAS.items():
+        fix = f'In the project\'s folder, run: pip install ".[{extra}]"'
+        if _is_installed(module):
+            yield ok(extra, "Installed.")
+        elif needed.get(extra):
+            yield broken(extra, f"Not installed, and the configuration asks for {use}.", fix)
+        else:
+            yield warning(extra, f"Not installed. It is only for {use}.", fix)
+    yield from _what_extras_need(settings)
+
+
+def _what_extras_need(settings: Settings) -> Iterator[Finding]:
+    from reachnet.browser.settings import find_chromium
+    from reachnet.reports.formats import require_formats
+
+    try:
+        if _is_installed("typst"):
+            require_formats(["pdf"], "汉语")
+            yield ok("fonts", "A PDF can show Chinese.")
+    except ReachError as error:
+        yield of_error("fonts", error, "warning")
+    try:
+        if _is_installed("playwright"):
+            yield ok("chromium", f"At {find_chromium(settings.browser)}.")
+    except ReachError as error:
+        yield of_error("chromium", error, "warning")
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:
+        return False
+
+
+def _nearest(folder: Path) -> Path:
+    return next(each for each in (folder, *folder.parents) if os.path.exists(each))  # noqa: PTH110

@@ -1,0 +1,1 @@
+"""Keeping a network in order: retention, backup and restore."""

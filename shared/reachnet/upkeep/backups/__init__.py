@@ -1,0 +1,1 @@
+"""One archive of a running network, and the way back to it."""

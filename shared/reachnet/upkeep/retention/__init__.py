@@ -1,0 +1,1 @@
+"""Removes what is old and no longer needed."""

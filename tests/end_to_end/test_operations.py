@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from tests.support.command import Reach
+from tests.support.receivers import SECRET, robots
+
+SETTINGS = """
+[channels.hook]
+kind = "webhook"
+url_variable = "HOOK_URL"
+secret_variable = "HOOK_SIGNING"
+"""
+
+
+@pytest.mark.timeout(400)
+def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
+    reach = Reach(new_home(tmp_path / "home"), tmp_path)
+    (tmp_path / "reach.toml").write_text(SETTINGS)
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/leave.md").write_text("# Leave\n\nStaff get 25 days of annual leave.\n")
+    with robots() as hooks:
+        reach.environment |= {"HOOK_URL": hooks.url("webhook"), "HOOK_SIGNING": SECRET}
+        with reach.up():
+            asked = ("run", "How many days of annual leave?", "--docs", "docs", "--to", "hook")
+            goal = reach(*asked, "--json").json["id"]
+            (tmp_path / "docs/leave.md").unlink()
+            [approval] = reach("approvals", "list", "--json").json
+            archive = reach("backup", "--json").json["path"]
+            assert reach("approvals", "approve", approval["id"]).code == 0
+            before = reach.process_of("coordinator")
+
+            restored = reach("restore", archive, "--json").json
+
+            assert (restored["unfinished"], before.is_running()) == ([goal], False)
+            [again] = reach("approvals", "list", "--json").json
+            assert (again["id"], again["in_doubt"], len(hooks.taken)) == (approval["id"], True, 1)
+
+            everything = [f"--{kind}-days=0" for kind in ("goal", "working", "source", "cache")]
+            removed = reach("prune", *everything, "--json").json["removed"]
+            assert (removed["goals"], removed["sources"], removed["indexes"]) == (0, 0, 1)
+            result = reach("approvals", "approve", again["id"], "--json").json
+            assert (result["state"], len(hooks.taken)) == ("completed", 2)
+
+            examined = reach("doctor", "--json")
+            agents = [each for each in examined.json["checks"] if each["area"] == "agents"]
+            assert [each["status"] for each in agents] == ["ok"] * 6, json.dumps(agents)
+
+            pruned = reach("prune", *everything, "--json").json
+            removed = pruned["removed"]
+            assert (removed["goals"], removed["workflows"], removed["approvals"]) == (1, 2, 1)
+            assert removed["sources"] >= 3
+            assert reach("audit", "verify").code == 0
