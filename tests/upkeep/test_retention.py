@@ -146,7 +146,8 @@ async def test_a_source_that_is_read_again_during_a_pass_stays(home, goals):
     assert [bool(await goals.sources.get("c", *each)) for each in hashes.items()] == [1, 1, 0]
 
 
-async def test_an_expired_key_is_refused_and_runs_nothing(home, runtime):
+async def test_an_expired_key_is_refused_and_runs_nothing(home, runtime, monkeypatch):
+    monkeypatch.setenv("REACH_TOKEN", "a-token")
     runs = []
 
     async def handle(assignment):
