@@ -213,7 +213,8 @@ async def test_on_every_route_what_is_anothers_looks_like_nothing(network, proce
             assert shown == (made_up.status_code, other), real.request
 
         for method, path in await network.routes(process):
-            if not scopes_of(method, path) or "/agents" in path or path == "/caller":
+            # Agents are nobody's, and the relay's routes are walked on their own processes.
+            if not scopes_of(method, path) or re.search("/agents|^/relay/|^/caller$", path):
                 continue
             body = body_for(method, path, network.hook)
             kind = re.search(r"/(\w+)/\{", path)
