@@ -68,12 +68,9 @@ class Machine:
             "REACH_HOME": str(folder / "home"),
             "REACH_TOKEN": TOKEN,
             "REACH_DATABASE_URL": database_url,
-<<<<<<< Updated upstream
-=======
             # Loading the encoders would be most of the cost of each restart.
             "REACH_MODEL_CACHE": str(folder / "no-models"),
             "HF_HUB_OFFLINE": "1",
->>>>>>> Stashed changes
             "HOOK_URL": f"http://{receiver}/reports",
             "HOOK_SECRET": "a-secret-for-benchmarks",
         }
