@@ -17,7 +17,8 @@ from tests.support.compose import ROOT, Stack, compose_config
 from tests.support.encoders import require_encoders
 from tests.support.workers import copy_example, deliveries
 
-pytestmark = pytest.mark.sqlite  # It names its own database, so one pass is enough.
+# It names its own database, so one pass is enough. Its first goal also waits for seven processes.
+pytestmark = [pytest.mark.sqlite, pytest.mark.timeout(300)]
 
 AGENTS = ["research", "writing", "qa", "publishing"]
 SECRETS = {"POSTGRES_PASSWORD": "a-password", "REACH_TOKEN": TOKEN}
@@ -73,6 +74,12 @@ def laptop(stack, tmp_path) -> Iterator[Reach]:
     reach.environment["REACH_URL"] = f"http://{stack.containers['coordinator'][0].host}:8800"
     yield reach
     assert not (reach.home.root / "data").exists() and not (reach.home.root / "token").exists()
+
+
+def test_no_home_holds_a_token_a_key_or_a_database(stack):
+    held = {path.name for path in stack.folder.glob("*/home/*")}
+    assert "addresses" in held and not held & {"token", "keys"}
+    assert not list(stack.folder.glob("*/home/data/*.db"))
 
 
 def searches_by(container) -> int:

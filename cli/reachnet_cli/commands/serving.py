@@ -57,11 +57,11 @@ def _expose(**flags: str) -> None:
 
 def _launch(arguments: list[str], docs: Docs) -> None:
     from reachnet.home import Home
-    from reachnet.identity.tokens import caller_token, is_named
+    from reachnet.identity.tokens import is_named, stated_token
     from reachnet_cli.documents import readable_paths
     from reachnet_cli.launcher.spawning import become_launcher
 
     home = Home.locate()
-    if is_named(caller_token(home)):
+    if is_named(stated_token()):
         tell(f"REACH_TOKEN is a named token, so the operator's is that in {home.root / 'token'}.")
     become_launcher(home, arguments, readable_paths(docs))
