@@ -93,6 +93,7 @@ class Coordinator(Agent):
         result = turn.dress(outcome.result)
         if result.waiting:
             assignment.progress(Content.of(result, files=outcome.files))
+            self._desk.pace.quicken()
             raise InputRequired(result.waiting)
         await self._memories.keep_scene(result, goal.conversation, assignment.context)
         text = result.report.markdown if result.report else result.reason

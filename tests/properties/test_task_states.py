@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from reachnet.a2a.agent import Failed
@@ -113,7 +113,16 @@ async def reply(stage, event: str, task: str, model: Model, keyed: dict) -> dict
     return await send(call, {"text": "That." if event == "text" else " "}, taskId=task)
 
 
+EVERY_REPLY_IN_EVERY_PAUSE = [
+    (pause, ["blank", "other_receipt", "send_again", *last])
+    for pause, last in zip(
+        PAUSES, [("receipt", "text"), ("text", "receipt"), ("text",)], strict=True
+    )
+]
+
+
 @examples(25)
+@example(rounds=[*EVERY_REPLY_IN_EVERY_PAUSE, ("complete", REPLIES)])
 @given(rounds=st.lists(ROUNDS, min_size=1, max_size=4))
 async def test_a_task_moves_only_as_the_protocol_allows(stage, rounds):
     puppet, call, _ = stage

@@ -28,11 +28,11 @@ from reachnet.identity.caller import OPERATOR, Caller, Scope
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.announcer import Announcer
 from reachnet_coordinator.approvals.bookmark import Bookmark
+from reachnet_coordinator.approvals.pace import Pace
 from reachnet_coordinator.approvals.store import ApprovalStore, StoredApproval
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.registry import KnownAgent, Registry
 
-_ROUND_SECONDS = 1.0
 _AGENT_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
@@ -51,6 +51,7 @@ class ApprovalDesk:
         self._announcer = Announcer(runtime, self._store)
         self._audit = runtime.audit
         self._expire_seconds = runtime.settings.approvals.expire_seconds
+        self.pace = Pace(self._expire_seconds)
         self._has_channels = bool(runtime.settings.channels)
         self._itself = itself
         self._registry = registry
@@ -62,7 +63,8 @@ class ApprovalDesk:
 
     async def keep_watch(self) -> None:
         # Apart, so that a slow webhook holds up no decision.
-        await asyncio.gather(_repeat(self._catch_up), _repeat(self._announcer.announce_new))
+        rounds = (self._catch_up, self._announcer.announce_new)
+        await asyncio.gather(*(_repeat(each, self.pace) for each in rounds))
 
     async def announce(self) -> None:
         """Once this returns, the network may be stopped with nothing left untold."""
@@ -91,6 +93,7 @@ class ApprovalDesk:
         by_holder: dict[str, list[StoredApproval]] = defaultdict(list)
         for approval in await self._store.undelivered():
             by_holder[approval.shown.holder].append(approval)
+            self.pace.quicken()
         # Apart, so that an agent that hangs holds up only its own.
         await asyncio.gather(*map(self._deliver_in_turn, by_holder.values()))
 
@@ -102,6 +105,7 @@ class ApprovalDesk:
                 await self._deliver(approval)
 
     async def _record(self, approval_id: str, decision: Decision, user: str | None = None) -> bool:
+        self.pace.quicken()
         first = await self._store.decide(approval_id, decision)
         if first and (approval := await self._store.find(approval_id)):
             await self._audit.record(
@@ -151,6 +155,7 @@ class ApprovalDesk:
             return [Change.model_validate(each) for each in response.raise_for_status().json()]
 
     async def _note(self, holder: str, change: Change) -> None:
+        self.pace.quicken()
         if change.ended:
             await self._store.withdraw(holder, change.task)
         else:
@@ -180,9 +185,9 @@ class ApprovalDesk:
         return self._dispatcher.peer(holder, caller.model_copy(update={"scopes": [scope]}))
 
 
-async def _repeat(work: Callable[[], Awaitable[None]]) -> None:
+async def _repeat(work: Callable[[], Awaitable[None]], pace: Pace) -> None:
     while True:
-        await asyncio.sleep(_ROUND_SECONDS)
+        await pace.wait()
         try:
             await work()
         except Exception:  # noqa: BLE001 (the next round tries again)
