@@ -26,7 +26,7 @@ async def run_goal(
     connection: Connection, goal: str, request: GoalRequest, out: Path, as_json: bool
 ) -> int:
     coordinator = await connection.local()
-    events = GoalEvents(tell_event)
+    events = GoalEvents(tell_event, tell)
     task = await pursue(connection, coordinator, goal, request, events, ask=True)
     return _conclude(connection, task, out, as_json, events)
 
@@ -66,7 +66,7 @@ async def run_batch(
 
 
 async def follow_goal(connection: Connection, task: Task, out: Path, as_json: bool) -> int:
-    events = GoalEvents(tell_event)
+    events = GoalEvents(tell_event, tell)
     task = await attend(connection, await connection.local(), task, events.progress)
     return _conclude(connection, task, out, as_json, events)
 

@@ -89,7 +89,12 @@ class Coordinator(Agent):
             result = GoalResult(id=goal.id, goal=turn.said, state="working", steps=steps, plan=plan)
             assignment.progress(Content.of(result, f"{steps[-1].agent} is working."))
 
-        outcome = await self._workflows.pursue(goal, report)
+        def held_up(cause: str) -> None:
+            result = GoalResult(id=goal.id, goal=turn.said, state="working", reason=cause)
+            assignment.progress(Content.of(result, cause))
+
+        with self._workflows.telling(held_up):
+            outcome = await self._workflows.pursue(goal, report)
         result = turn.dress(outcome.result)
         if result.waiting:
             assignment.progress(Content.of(result, files=outcome.files))

@@ -50,6 +50,7 @@ class Workflows:
     def __init__(self, runtime: Runtime, steps: Steps) -> None:
         self._runtime = runtime
         self._store = WorkflowStore(runtime.home)
+        self.telling = self._store.telling
         self._tasks = TaskStore(runtime.database)
         self._custody = Custody(runtime.lease)
         self._reports: dict[str, Report] = {}

@@ -44,8 +44,13 @@ Event = AcceptedEvent | StepEvent | ResultEvent
 class GoalEvents:
     """Turns the snapshots of one goal, which repeat and may skip, into each event once."""
 
-    def __init__(self, emit: Callable[[Event], None]) -> None:
+    def __init__(
+        self, emit: Callable[[Event], None], warn: Callable[[str], None] | None = None
+    ) -> None:
+        """`warn` hears why the goal is held up."""
         self._emit = emit
+        self._warn = warn
+        self._reason = ""
         self._seen: set[tuple[str, str, str]] = set()
 
     def accept(self, task: Task) -> None:
@@ -55,6 +60,10 @@ class GoalEvents:
         with suppress(UsageError):
             if result := status.read(GoalResult):
                 self._emit_steps(result)
+                if self._warn and result.state == "working":
+                    if result.reason not in ("", self._reason):
+                        self._warn(result.reason)
+                    self._reason = result.reason
 
     def conclude(self, result: GoalResult) -> None:
         self._emit_steps(result)
