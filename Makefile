@@ -3,8 +3,11 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 # Cards and skills are copied in at install time, so a change to them installs again.
 DATA := $(shell find cards skills -type f -not -name '*.pyc')
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+ON_POSTGRESQL := store a2a/test_serving.py a2a/push/test_delivery.py coordinator/test_failover.py \
+	memory/test_recalling.py end_to_end/test_memory.py
 
-.PHONY: install demo test check peers
+.PHONY: install demo test test-postgresql check peers
 
 install: $(INSTALLED)
 
@@ -20,7 +23,11 @@ demo: install
 	$(BIN)/reach run "How much is the meal allowance?" --docs examples/handbook/en --docs examples/notices
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
+
+# The tests that use storage each in its own way, again, with every home on PostgreSQL.
+test-postgresql: install
+	$(PYTEST) --database postgresql $(addprefix tests/,$(ON_POSTGRESQL))
 
 # Other implementations of A2A. Their tests skip until this has run.
 peers: tests/peers/previous/.installed tests/peers/node/.installed

@@ -248,6 +248,7 @@ async def test_whole_numbers_in_a_data_part_reach_the_handler_as_integers(runtim
     assert task["artifacts"][0]["parts"][0]["text"] == "[3, 2.5]"
 
 
+@pytest.mark.sqlite
 async def test_a_failing_store_is_an_error_not_a_hang_and_loses_nothing(runtime):
     echo = Echo(held=True)
     async with served(Scripted(runtime, echo)) as server:

@@ -155,6 +155,7 @@ async def test_a_goal_that_fails_has_its_rulings_recorded(day):
     assert records[-1].result["state"] == "failed"
 
 
+@pytest.mark.sqlite
 def test_no_key_is_in_the_files_and_no_text_in_a_span(day):
     sent = b"".join(each.body for each in day.collector.received)
 
@@ -219,6 +220,7 @@ async def test_a_replay_shows_what_a_changed_rule_setting_or_standard_decides(da
     assert regraded[0] == ("standard", 'warning {"sections":["Appendix"]}')
 
 
+@pytest.mark.sqlite
 def test_the_commands_exit_1_on_a_difference_or_an_edit(day):
     (day.reach.folder / "strict.toml").write_text("[standards.length]\nmax_words = 3\n")
     replayed = day.reach("audit", "replay", day.report, "--standards", "strict.toml", "--check")

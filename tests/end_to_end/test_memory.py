@@ -88,6 +88,7 @@ def test_a_doubtful_rule_holds_only_while_it_is_approved(standing, new_user):
         assert not is_list()
 
 
+@pytest.mark.sqlite
 def test_what_is_forgotten_is_in_no_file_though_it_was_applied(standing, new_user):
     with http_as(standing, new_user()) as ann:
         first = say(ann, BRIEFING)

@@ -191,6 +191,7 @@ def test_a_mistyped_setting_is_named_with_the_nearest_key(reach):
     assert "'rework_rounds'" in finished.stderr
 
 
+@pytest.mark.sqlite
 def test_a_damaged_store_stops_the_start_with_its_name(reach):
     reach.home.database("agent-qa").write_text("Not a database. " * 100)
 

@@ -27,6 +27,7 @@ async def caller_of(runtime, **terms) -> Caller:
     return await Authenticator(runtime).caller(f"Bearer {issued.token}")
 
 
+@pytest.mark.sqlite
 async def test_only_a_tokens_hash_is_stored(runtime):
     issued = await runtime.tokens.issue(TokenRequest(user="li"))
 
@@ -73,6 +74,7 @@ async def test_a_stream_tells_nothing_more_once_its_token_is_revoked(runtime):
         assert not "".join([line async for line in lines])
 
 
+@pytest.mark.sqlite
 def test_a_named_token_never_becomes_the_operators(home, tmp_path, monkeypatch):
     for token in (new_named_token(home, "0" * 12), new_named_token(Home(tmp_path), "0" * 12)[:-9]):
         monkeypatch.setenv("REACH_TOKEN", token)

@@ -65,6 +65,7 @@ async def test_meaning_finds_a_memory_that_shares_no_term(store):
     assert found[0] == "出差住宿的报销上限"
 
 
+@pytest.mark.sqlite
 async def test_forgetting_leaves_no_trace_in_any_file(store, home):
     secret = noted("zanzibar " * 900)
     await store.keep("ann", [*(noted(f"other {n}") for n in range(200)), secret])

@@ -324,6 +324,7 @@ def test_a_private_node_must_be_safe_to_run_again():
         Probe(private=True)
 
 
+@pytest.mark.sqlite
 async def test_an_effect_is_committed_before_it_runs_and_its_interruption_recorded(runtime):
     context, seen = new_context(), asyncio.Queue()
 

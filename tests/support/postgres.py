@@ -5,9 +5,10 @@ import pwd
 import secrets
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -28,13 +29,17 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    """A test that names its database has run in the first pass, and need not run again."""
+    """A test that names its database has run in the first pass, and need not run again.
+
+    Nor need one that has no home.
+    """
     if config.getoption("database") == "postgresql":
         named = {"postgres_home", "database_url", "own_cluster"}
         left_out = [
             item
             for item in items
-            if item.get_closest_marker("sqlite") or named & set(getattr(item, "fixturenames", ()))
+            for used in [set(getattr(item, "fixturenames", ()))]
+            if item.get_closest_marker("sqlite") or named & used or "new_home" not in used
         ]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
@@ -97,7 +102,7 @@ class Cluster(Server):
 
     def start(self) -> None:
         # The machine does not crash in a test, so what is written need not be flushed.
-        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off -c max_connections=400"
         self._run("pg_ctl", "start", "--log=log", f"--options={options}")
 
     def stop(self, mode: str = "fast") -> None:
@@ -139,20 +144,18 @@ def postgres_home(tmp_path_factory: pytest.TempPathFactory, database_url: str) -
     return Home(tmp_path_factory.mktemp("home"), database_url)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def new_home(request: pytest.FixtureRequest) -> Iterator[Callable[[Path], Home]]:
     """Makes homes on the database that `--database` names."""
     if request.config.getoption("database") == "sqlite":
         yield Home
         return
     server: Server = request.getfixturevalue("postgres")
-    # One database is 7 MB and a DROP forces a checkpoint, so all go together at the end.
-    made: list[str] = []
+    with ExitStack() as made:
+        yield lambda root: Home(root, made.enter_context(server.database()))
 
-    def make(root: Path) -> Home:
-        made.append(server.new_database())
-        return Home(root, made[-1])
 
-    yield make
-    for url in made if not isinstance(server, Cluster) else []:
-        server.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+if __name__ == "__main__":
+    # Runs a command with one server for all the tests that it starts.
+    with Cluster() as shared:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {SERVER_VARIABLE: shared.url}))

@@ -12,7 +12,7 @@ from a2a.types import AgentCard, AgentSkill, Message, Part, Role, SendMessageReq
 from reachnet.a2a.agent import Agent, Assignment, Failed
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving.server import serve
-from reachnet.identity.tokens import operator_token
+from reachnet.identity.tokens import operator_token, share_operator_hash
 from reachnet.listening import listen, url_of
 from reachnet.runtime import Runtime
 
@@ -49,6 +49,7 @@ class Served:
 @asynccontextmanager
 async def served(agent: Agent) -> AsyncIterator[Served]:
     runtime, stop, ready = agent.runtime, asyncio.Event(), asyncio.Event()
+    share_operator_hash(runtime.home, is_temporary=True)
     listener = listen(0, runtime.name)
     url = url_of(listener)
     claim = runtime.home.claim(runtime.name, url)

@@ -204,6 +204,7 @@ async def test_one_caller_cannot_take_every_connection(runtime, monkeypatch):
     assert [n.user for n in await store.outbox.claim(Counter("a"), 60)] == ["a", "b", "c"]
 
 
+@pytest.mark.sqlite
 async def test_a_change_is_not_committed_without_its_notification(runtime):
     store = TaskStore(runtime.database)
     stored, webhook = opened("a")
@@ -216,6 +217,7 @@ async def test_a_change_is_not_committed_without_its_notification(runtime):
     assert (await store.load("a", "operator")).task == stored.task
 
 
+@pytest.mark.sqlite
 async def test_saving_a_task_with_no_webhook_takes_one_statement(runtime):
     store, statements = TaskStore(runtime.database), []
 
