@@ -95,3 +95,40 @@ def test_a_secret_fails_wherever_it_would_show(place):
     evidence = [quote("a", PAID.text, source=f"{KEY}.md" if place == "source" else "a.md")]
     rival = Disclosure(ground=None, first=[PAID], second=[quote("k", f"Use {KEY}.")])
     assert "no_secrets" in failed(draft, evidence, [rival] if place == "conflict" else [])
+
+
+@pytest.mark.parametrize(
+    ("general", "special", "plain", "named"),
+    [
+        (
+            "Gym membership costs 45 euros a month.",
+            "Alumni pay 30 euros a month for gym membership.",
+            "Gym membership is {} euros a month.",
+            "Gym membership is 30 euros a month for alumni.",
+        ),
+        (
+            "游泳馆月卡每月45元。",
+            "校友购买游泳馆月卡每月30元。",
+            "游泳馆月卡为每月{}元。",
+            "校友的游泳馆月卡为每月30元。",
+        ),
+    ],
+)
+def test_a_paraphrase_fails_if_other_evidence_gives_its_subject_another_figure(
+    general, special, plain, named
+):
+    evidence = [quote("g", general), quote("s", special)]
+
+    assert failed(draft_of((plain.format(30), "s")), evidence) == {"sentences_supported"}
+    assert failed(draft_of((plain.format(45), "g"), (named, "s")), evidence) == set()
+
+
+def test_a_figure_that_only_its_heading_tells_apart_needs_that_heading():
+    evidence = [
+        quote(name, f"The warranty lasts {years} years.", headings=["Products", name])
+        for name, years in (("Kettle", 2), ("Toaster", 3))
+    ]
+    sentence = ("The warranty is 2 years.", "Kettle")
+
+    assert failed(draft_of(sentence), evidence) == {"sentences_supported"}
+    assert failed(draft_of(sentence, heading="Kettle"), evidence) == set()

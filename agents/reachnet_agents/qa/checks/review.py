@@ -77,6 +77,16 @@ class Review:
         """The title, then each section's heading, as `Failure.heading` counts them."""
         return [self.draft.title, *(section.heading for section in self.draft.sections)]
 
+    @cached_property
+    def headings_above(self) -> list[str]:
+        """For each sentence, the heading of its section."""
+        return [
+            section.heading
+            for section in self.draft.sections
+            for block in section.blocks
+            for _ in block.sentences
+        ]
+
     def cited(self, sentence: Sentence) -> list[Evidence]:
         return [self.evidence[name] for name in sentence.evidence if name in self.evidence]
 

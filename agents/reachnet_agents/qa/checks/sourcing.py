@@ -42,12 +42,7 @@ def conclusions_confident(review: Review, standard: Standard) -> Objections:
 
 def _conclusions(review: Review) -> list[int]:
     """The opening sentence, which is the answer, and every sentence under a concluding heading."""
-    headings = [
-        section.heading
-        for section in review.draft.sections
-        for block in section.blocks
-        for _ in block.sentences
-    ]
+    headings = review.headings_above
     return [place for place, name in enumerate(headings) if not place or _CONCLUDING.search(name)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from reachnet.contracts.standards import Standard
 from reachnet_agents.qa import support
 from reachnet_agents.qa.checks.review import Objection, Objections, Review
+from reachnet_agents.qa.checks.rivals import rival_figure
 
 _FactCheck = Callable[[str, Sequence[str]], str | None]
 
@@ -44,6 +45,8 @@ def sentences_supported(review: Review, _: Standard) -> Objections:
     for position, found in zip(review.paraphrases, review.supports, strict=True):
         if not found.publishable:
             yield Objection(found.reason, position)
+        elif reason := rival_figure(review, position):
+            yield Objection(reason, position)
 
 
 def _facts(review: Review, checks: Sequence[_FactCheck]) -> Objections:

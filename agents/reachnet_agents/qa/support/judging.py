@@ -12,6 +12,7 @@ from reachnet_agents.qa.support.entailing import Entailment, Pair, Reader, entai
 from reachnet_agents.qa.support.examining import Examination
 from reachnet_agents.qa.support.findings import Claim, SourceSpan, Support
 from reachnet_agents.qa.support.headings import statements_for
+from reachnet_agents.qa.support.limits import lost_limit
 from reachnet_agents.qa.support.quoting import quoted
 from reachnet_agents.qa.support.scoring import (
     Calibration,
@@ -87,6 +88,8 @@ def decide(weighing: Weighing, calibration: Calibration) -> Support:
             doubt or "Its evidence bears it out, but too loosely to publish. Keep closer to it."
         )
         return _support(examination, "supported", min(score, calibration.gate - 0.01), reason)
+    if lost := lost_limit(examination.claim, examination.statements):
+        return _support(examination, "supported", score, lost)
     passed = _support(examination, "supported", score, "Its evidence bears it out.")
     return replace(passed, publishable=True)
 
