@@ -7,10 +7,12 @@ from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.contracts.intent import Form, Length
 from reachnet.errors import UsageError
 from reachnet.memory import cues
-from reachnet.memory.footprints import size_of, without_repeats
+from reachnet.memory.bearing import says_nothing
+from reachnet.memory.footprints import PHRASES, size_of, without_repeats
 from reachnet.memory.forms import combine
-from reachnet.memory.wishes import Remark, read_remark, says_nothing
+from reachnet.memory.wishes import Remark, read_remark
 from reachnet.text.form import read_form, stated_form
+from reachnet.text.phrasebook import spoken_language
 from reachnet_coordinator.substitution import name_in, substituted, with_antecedent
 
 _LONGEST_FOLLOW_UP = 300
@@ -29,6 +31,11 @@ _REFERS_BACK = re.compile(
     r"|(?:那么?)?(?:它|这个|这些|那些).*[吗？]",
     re.IGNORECASE,
 )
+_LESS = re.compile(
+    r"(?:(?:now|again|same|but|please),? )*(?:without|minus) ((?:[\w-]+ ){0,3}[\w-]+)[.!]?"
+    r"|请?(?:去掉|删掉)(?:关于|有关)?(\w{1,12}?)(?:的?(?:内容|那段|那句))?[。！]?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,12 +52,19 @@ class Sequel:
 async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
     if len(said) > _LONGEST_FOLLOW_UP or not (earlier.intent and earlier.basis and earlier.plan):
         return Sequel(said)
-    remark = read_remark(said)
+    remark, language = read_remark(_as_an_order(said)), spoken_language(said)
     is_form = bool(remark.wishes) and says_nothing(remark.rest, cues.FILLER)
     if not earlier.plan.of_kind("research"):
         if is_form:
-            raise UsageError("The goal before this wrote no report, so there is none to rework.")
+            raise UsageError(PHRASES.say(language, "nothing_to_rework"))
         return Sequel(said)
+    is_question = _IS_WHOLE_QUESTION.search(said) and not _ANOTHER_CASE.fullmatch(said)
+    if (
+        remark.unmet
+        and not is_question
+        and says_nothing(remark.rest, cues.OTHER_LANGUAGE, cues.FILLER)
+    ):
+        raise UsageError(PHRASES.say(language, remark.unmet[0]))
     asked, form = earlier.intent.goal, earlier.basis.form
     if is_form:
         return Sequel(asked, _reworked(form, remark, earlier), is_report=True)
@@ -77,6 +91,14 @@ def inherit(
     if not sequel.is_report or form.formats or form.added_formats or form.unwanted_formats:
         dropped.append("formats")
     return request.model_copy(update={k: v for k, v in kept.items() if k not in dropped})
+
+
+def _as_an_order(said: str) -> str:
+    """Of a report just given, "without guests" can only mean that they are to be left out."""
+    found = _LESS.fullmatch(said)
+    if not found or read_remark(said).wishes:
+        return said
+    return f"leave out {found[1]}" if found[1] else f"不要提{found[2]}"
 
 
 def _reworked(form: Form, remark: Remark, earlier: GoalResult) -> Form:

@@ -17,6 +17,12 @@ _ALIKE = 0.66
 _LEAD = re.compile(r"(?i)(?:(for|in|at|on|with|during) |在|对于?)?(?:(?:the|an?|our|my) )?")
 _AFTER_PREPOSITION = re.compile(r"(?i)\b(?:for|in|at|on|with|during|to) (?:the |an? )?$")
 _PRONOUN = re.compile(r"(?i)\b(?:its?|they|them|those|that|this)\b|它们?|这[个些]|那些")
+_PLURAL_VERBS = {"is": "are", "was": "were", "does": "do", "has": "have"}
+_PLURAL = re.compile(r"(?:^| )(?:[a-z-]+[^\Wsui]s|staff|people|children)$")
+_BEFORE_SUBJECT = re.compile(
+    r"(?i)\b(?P<verb>is|are|was|were|does|do|has|have) (?P<article>(?:the |an? |our |my )?)"
+    r"(?P<modifier>(?:(?!(?:i|we|you|they|it|there|in|on|for|at) )\w+ )?)$"
+)
 # The embedder finds any two bare words somewhat alike, so people are told from things by name.
 _PEOPLE = re.compile(
     r"\b(?:(?:new|(?:full|part)[- ]time|permanent|temporary|remote|senior|junior) )?"
@@ -33,11 +39,28 @@ async def substituted(goal: str, other: str) -> str:
     """With no counterpart, it is added to the goal."""
     name, has_preposition = name_in(other), bool((lead := _LEAD.match(other)) and lead[1])
     if span := await _counterpart(goal, name, has_preposition):
-        return goal[: span[0]] + name + goal[span[1] :]
+        return _agreeing(goal[: span[0]], goal[slice(*span)], name) + name + goal[span[1] :]
     subject = read_form(goal)[0].rstrip("?.!？。！")
     if HAN.search(subject) or subject not in goal:
         return f"{name}: {goal}"
     return goal.replace(subject, f"{subject} {other if has_preposition else f'for {other}'}", 1)
+
+
+def _agreeing(before: str, old: str, new: str) -> str:
+    """What stands before a subject, in the number of the one that takes its place."""
+    found = _BEFORE_SUBJECT.search(before)
+    if not found or _is_plural(old) == _is_plural(new) or _PEOPLE.search(found["modifier"]):
+        return before
+    verbs = _PLURAL_VERBS if _is_plural(new) else {v: k for k, v in _PLURAL_VERBS.items()}
+    if not (verb := verbs.get(found["verb"].lower())):
+        return before
+    verb = verb.capitalize() if found["verb"].istitle() else verb
+    article = "" if found["article"] in ("a ", "an ") else found["article"]
+    return f"{before[: found.start()]}{verb} {article}{found['modifier']}"
+
+
+def _is_plural(name: str) -> bool:
+    return bool(_PLURAL.search(name))
 
 
 def name_in(other: str) -> str:

@@ -48,6 +48,10 @@ def ended(goal, agent="research", **request):
         ("as bullet points", {"as_list": True}),
         ("Thanks! Now send it as a Word document", {"formats": ["docx"]}),
         ("without mentioning sick leave", {"avoided_terms": ["sick leave"]}),
+        ("without the guests part", {"avoided_terms": ["guests"]}),
+        ("drop the bit about lockers", {"avoided_terms": ["lockers"]}),
+        ("same but without guests", {"avoided_terms": ["guests"]}),
+        ("去掉押金", {"avoided_terms": ["押金"]}),
     ],
 )
 async def test_words_of_form_alone_rework_the_earlier_report(said, form):
@@ -66,6 +70,9 @@ async def test_words_of_form_alone_rework_the_earlier_report(said, form):
         ("What is the hotel limit in London?", "and Paris?", "What is the hotel limit in Paris?"),
         ("员工每年有多少天年假？", "那病假呢？", "员工每年有多少天病假？"),
         ("员工每年有多少天年假？", "外包人员呢", "外包人员每年有多少天年假？"),
+        ("How much is the gym fee?", "and locker fees?", "How much are the locker fees?"),
+        ("How much is gym membership?", "what about lockers?", "How much are gym lockers?"),
+        (LEAVE, "How do I say thanks in French?", None),
         (LEAVE, "Does it carry over?", "Does annual leave carry over?"),
         (LEAVE, "Summarize the travel policy briefly", None),
         (LEAVE, "How long is parental leave?", None),
@@ -78,6 +85,19 @@ async def test_a_follow_up_becomes_a_goal_that_stands_alone(earlier, said, meant
     require_encoders()
 
     assert (await sequel_of(said, ended(earlier))).text == (meant or said)
+
+
+@pytest.mark.parametrize(
+    ("said", "reason"),
+    [
+        ("now in French", "English or Chinese only"),
+        ("翻译成日语", "只能用中文或英文"),
+        ("at least 500 words", "minimum length"),
+    ],
+)
+async def test_a_form_that_no_report_can_have_is_refused_with_the_reason(said, reason):
+    with pytest.raises(UsageError, match=reason):
+        await sequel_of(said, ended(LEAVE))
 
 
 async def test_a_follow_up_never_repeats_an_action():

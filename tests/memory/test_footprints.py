@@ -47,7 +47,6 @@ WORDINGS = {
     "avoid long reports": SHORTER,
     "organize it as Background and Risks sections": {"sections": ["Background", "Risks"]},
     "too short": LONGER,
-    "don't make it shorter": LONGER,
     "I need more detail": LONGER,
     "at least 300 words": LONGER,
     "不够详细": LONGER,

@@ -120,7 +120,9 @@ class Memories:
                 r.text for r in rules if (r.confidence >= self._min_confidence) == is_sure
             ]:
                 said.append(PHRASES.say(language, key, id=memory.id, rules="; ".join(texts)))
-        if any(wish.scope == "one_off" for wish in read_remark(text).wishes):
+        remark = read_remark(text)
+        said += [PHRASES.say(language, key) for key in remark.unmet]
+        if any(wish.scope == "one_off" for wish in remark.wishes):
             said.append(PHRASES.say(language, "one_off", goal=memory.goal))
         return "\n".join(said) or PHRASES.say(language, "no_rule", id=memory.id)
 

@@ -27,6 +27,10 @@ def forms_in(clause: str) -> list[Form]:
     return forms
 
 
+def states_a_minimum(clause: str) -> bool:
+    return bool(cues.AT_LEAST.search(cues.AT_MOST.sub("at most", clause)))
+
+
 def without_cues(clause: str) -> str:
     clause = _without_limits(clause)[0]
     for cue in (*_NAMES, cues.NO_LIMIT, cues.SHORT, cues.LONG, cues.ALSO, cues.NEGATOR):
@@ -38,11 +42,11 @@ def _without_limits(clause: str) -> tuple[str, list[Form]]:
     clause = cues.A_WORD_FILE.sub("", clause)
     # After a comma, a bare "three sentences" is a limit too.
     text = ", " + cues.BARE_LIMIT.sub(", ", cues.AT_MOST.sub("at most", clause).strip())
-    if not (lengths := list(LENGTH.finditer(text))):
-        return clause, [Form(length=UNLIMITED)] if cues.AT_LEAST.search(clause) else []
-    rest = LENGTH.sub(" ", text)
     if cues.AT_LEAST.search(text):
-        return rest, [Form(length=UNLIMITED)]
+        return cues.AT_LEAST.sub(" ", text), [Form(length=UNLIMITED)]
+    if not (lengths := list(LENGTH.finditer(text))):
+        return clause, []
+    rest = LENGTH.sub(" ", text)
     if cues.NOT_A_LIMIT.search(text[lengths[-1].end() :]) or _only_describes(clause):
         return re.sub(r"(?i)(?<=too )(?:much|many)|(?<=太)多", "long", rest), []
     limits = limits_of(lengths)
@@ -73,6 +77,8 @@ def _wants_more_of(quality: re.Match[str], is_short: bool) -> bool | None:
         return True
     if cues.THAN_NEEDED.search(after):
         return False
+    if is_negated and _leaves_it_as_it_is(quality):
+        return None
     if is_negated:
         return None if is_described and not cues.ASKS_WHY.search(clause) else False
     if cues.PEJORATIVE.search(quality[0]) or re.match(r"(?i)less|fewer", quality[0]):
@@ -87,6 +93,18 @@ def _wants_more_of(quality: re.Match[str], is_short: bool) -> bool | None:
     # "The details are wrong" asks for neither more nor less of them.
     is_subject = re.search(r"(?i)\b(?:the|some|these) $", before) and "detail" in quality[0]
     return None if is_subject or cues.FAULTED.search(after) else True
+
+
+def _leaves_it_as_it_is(negated: re.Match[str]) -> bool:
+    """As "no shorter", "not too long" and 不用再短了 do, unlike "don't make it so long"."""
+    clause, before = negated.string, negated.string[: negated.start()]
+    if re.search(r"(?i)er$", negated[0]) or re.search(r"(?i)\bmore $|[再更]\w?$", before):
+        return not cues.PEJORATIVE.search(negated[0])
+    is_verdict = re.search(
+        r"(?i)^\W*(?:not|neither|nor) (?:too|that|very) $|不[太算是]?\w?$", before
+    )
+    is_order = re.search(r"不[要用能必许]", before)
+    return bool(is_verdict) and not (is_order or cues.WANTS.search(clause))
 
 
 def _formats(clause: str) -> Iterator[Form]:

@@ -54,6 +54,11 @@ NOT_A_NEGATION = cue(
     r"|not sure|not (?:just|only))\b|^\W*no\W*$",
     r"别忘了?|不要忘[记了]|能不能|可不可以|好不好|行不行|要不要?|不确定|不[只仅止]是?|下不为例",
 )
+# These lead into a remark, and ask for no length.
+PREAMBLE = cue(
+    r"^\W*(?:in (?:a|one) word|in (?:short|brief)|(?:to (?:cut|make) a )?long story short"
+    r"|(?:一句话|一个字|两个字|简单来?说|简而言之))(?:[,:，：]| [-–—]) ?(?!please|pls|就|即可)"
+)
 CONDITION = cue(r"\b(?:even (?:if|when)|whether or not)\b.*|(?:即使|哪怕|就算)(?!了).*")
 INSTEAD_OF = cue(
     r"(?:\b(?:instead of|rather than|in place of|than|over|from|replace)"
@@ -106,7 +111,20 @@ AT_MOST = cue(
 A_WORD_FILE = cue(r"\ba (?=(?-i:Word)\b|word (?:doc|file|format|version|copy|attachment))")
 BARE_LIMIT = cue(r"\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sentence|bullet))")
 NOT_A_LIMIT = cue(r"^ (?:is|was|are|were)\b(?!.*\b(?:enough|plenty|fine|ideal|best|limit|max))|太")
-AT_LEAST = cue(r"\bat least\b|(?<!no )(?<!not )\b(?:more than|over) \d|至少|不少于|以上")
+_AMOUNT = r"(?:\S+ ){1,2}(?:word|sentence|paragraph|page|bullet|line)s?\b"
+_CHINESE_AMOUNT = r"[\d一二两三四五六七八九十百千]+ ?个?[字句段页条]话?"
+AT_LEAST = cue(
+    r"\b(?:at least|(?:a )?min(?:imum)?(?: of)?|no (?:less|fewer|shorter) than"
+    rf"|(?<!no )(?<!not )(?:more than|over)) {_AMOUNT}",
+    rf"\b{_AMOUNT} (?:or more|minimum|at least)",
+    rf"(?:至少|最少|起码|不[得要能]?[少低]于)\D{{0,3}}?{_CHINESE_AMOUNT}|{_CHINESE_AMOUNT}以上",
+)
+OTHER_LANGUAGE = cue(
+    r"\b(?:in|into|to|use) (?:french|german|spanish|italian|portuguese|dutch|russian"
+    r"|japanese|korean"
+    r"|arabic|hindi|vietnamese|thai|polish|turkish|swedish|greek|hebrew|indonesian|ukrainian)\b",
+    r"(?:用|成|为)(?:[法德日韩俄泰]|西班牙|意大利|葡萄牙|阿拉伯|越南|荷兰)[语文]",
+)
 SHORT = cue(
     r"\b(?:short(?:er|en|ened)?|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct|terser?|trim"
     r"|tight(?:er|en)|condensed?|compact|to the point"
@@ -125,6 +143,9 @@ LONG = cue(
     r"|(?:more|much|many|less|fewer) (?:text|words|sentences|information|to read)|wall of text)\b",
     r"(?<!时间太)(?<![时擅增部家])长(?![度期话])|[啰罗]嗦|废话|详[细尽]|细节|展开|多[写说]|写(?:这么|那么|太)多"
     r"|(?:字数?|内容)(?:太|有点|过)多",
+)
+QUALITY = cue(
+    r"\b(?:short|brief|concise|succinct|detailed|thorough|to the point)\b|简[洁明练]|详[细尽]"
 )
 PEJORATIVE = cue(r"wordy|verbose|lengthy|rambl|bloated|padded|waffle|fluff|winded|wall|嗦|废话|多$")
 EXCESS = cue(
@@ -156,6 +177,8 @@ AVOIDED = cue(
     r"|no (?:more )?mentions? of|(?:avoid|leave out|exclude|omit)"
     r"(?: (?:any|every)thing (?:about|on))?"
     rf"(?! [^,.\"“]*(?:{_OF_FORM}))) {_NAMES}",
+    r"\b(?:without|minus|drop|remove|skip|cut|lose) the (?:(?:part|bit|stuff) (?:about|on) "
+    r"([^,.;!?]{1,60})|([^,.;!?]{1,60}?) (?:part|bit|stuff)s?\b)",
     r"\b(?:leave|keep) (?!it\b)([^,.;]{1,60}?) out(?: of [\w ]+)?(?=\W*$|,)",
     r"(?:不要|请勿|不得|别|避免|不用|不许|不)再?(?:在报告[里中])?(?:提及|提到|提起|提(?![供交示出高前醒升取])|涉及|出现|谈论?"
     r"|(?:使?用|写|说)(?=[“「\"]|[^，。]{1,12}这个[词字]))([^。？！，,；]+)",
@@ -188,7 +211,17 @@ END_OF_NAMES = cue(
     r"|answers?|chinese|english|bullet|word|pdf)|at the (?:top|end|start)|for (?:this|now))\b",
     r"，|这个[词字]|这[类些种]|(?:相关)?的?(?:内容|字样)|[了吧啊]+$",
 )
-NOT_A_NAME = cue(r"^(?:(?-i:it)|that|this|them|anything|so|more|these|those|它|这个|那个)$")
+NOT_A_NAME = cue(
+    r"^(?:(?-i:it)|that|this|them|anything|so|more|these|those|它|这个|那个)$",
+    r"^(?:wh\w+|how|if)\b|\b(?:is|are|was|were|isn't|seems?|looks?)\b|有误|不对|错了|吗$",
+)
+# After these, "don't mention" and "include a section" tell of what is, and ask for nothing.
+NARRATION = cue(
+    r"(?:\b(?:you|they|why|(?:the|these|those|our|your|my) \w+(?: \w+)?)(?<! future)(?<! reports)"
+    r"(?<!can you)(?<!could you)(?<!would you)(?<!will you)|\b(?:didn't|doesn't|forgot to)"
+    r"|\bthe) $",
+    r"(?:为什么|怎么|为何|(?:文档|资料|原文|政策|规定|手册|来源)[里中]?[并也都]?)$",
+)
 
 FILLER = cue(
     r"\b(?:now|make|give|keep|write|rewrite|redo|put|say|show|send|use|using|try|turn|convert|translate"

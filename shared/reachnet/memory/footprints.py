@@ -117,7 +117,8 @@ def _described(form: Form, language: Language) -> Iterator[str]:
     stated = form.model_dump(exclude_defaults=True)
     if form.length:
         limits = stated.pop("length", {})
-        yield from (PHRASES.say(language, key, value=value) for key, value in limits.items())
+        for key, value in limits.items():
+            yield PHRASES.say(language, f"{key}_1" if value == 1 else key, value=value)
         yield from [] if limits else [PHRASES.say(language, "unlimited")]
     for aspect, value in stated.items():
         if isinstance(value, list):

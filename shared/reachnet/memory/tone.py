@@ -2,8 +2,9 @@
 
 from reachnet.contracts.memory import Sentiment
 from reachnet.memory.aspects import SHORTER
+from reachnet.memory.bearing import says_nothing
 from reachnet.memory.cues import CONTRAST, cue
-from reachnet.memory.wishes import Remark, says_nothing
+from reachnet.memory.wishes import Remark
 
 _NEGATIVE = cue(
     r"\b(?:wrong|incorrect|bad|poor|useless|unhelpful|terrible|awful|miss(?:ed|es|ing)|mistakes?"
@@ -14,7 +15,8 @@ _NEGATIVE = cue(
     r"|糟|过时|遗漏|漏了|答非所问|无关|👎",
 )
 _NOT_A_COMPLAINT = cue(
-    r"\b(?:not (?:too )?bad|don't mention it|nothing (?:wrong|missing)|no (?:errors|mistakes))\b"
+    r"\b(?:not (?:too )?bad|don't mention it|nothing (?:wrong|missing)|no (?:errors|mistakes))\b",
+    r"(?:\bnot|n't) too (?:long|short)\b|不太[长短]",
 )
 _POSITIVE = cue(
     r"\b(?:good|great|perfect|excellent|nice|helpful|useful|love[ds]?|like[ds]?|thanks?|thx|awesome"
@@ -39,6 +41,6 @@ def sentiment_of(feedback: str, remark: Remark) -> Sentiment:
 
 
 def is_small_talk(remark: Remark, sentiment: Sentiment) -> bool:
-    if remark.wishes or sentiment == "negative":
+    if remark.wishes or remark.unmet or sentiment == "negative":
         return False
     return sentiment == "positive" or says_nothing(remark.rest, _GREETING, _POSITIVE, _THE_REPORT)

@@ -8,11 +8,13 @@ from typing import Literal
 
 from reachnet.contracts.intent import Form
 from reachnet.memory import cues
-from reachnet.memory.aspects import forms_in, without_cues
+from reachnet.memory.aspects import forms_in, states_a_minimum, without_cues
+from reachnet.memory.bearing import bearing_of, only_praises, says_nothing
 from reachnet.text.comparison import names_in
-from reachnet.text.terms import FUNCTION_WORDS, words_of
+from reachnet.text.terms import words_of
 
 Scope = Literal["standing", "one_off"]
+Unmet = Literal["minimum", "other_language"]
 
 # Lists of names hold commas and "and", so each is put aside before clauses are told apart.
 _LISTS = {
@@ -34,6 +36,7 @@ class Wish:
     """One aspect of it. A share below 1 stands for "shorter"."""
     scope: Scope | None = None
     is_hedged: bool = False
+    """Said with a "maybe", or only guessed at."""
     topic: str = ""
 
 
@@ -42,6 +45,8 @@ class Remark:
     wishes: list[Wish]
     rest: str
     """Its words that ask for no form."""
+    unmet: list[Unmet]
+    """What it asks for that no report can be held to."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +54,18 @@ class _Clause:
     forms: list[Form]
     scope: Scope | None
     rest: str
+    is_guess: bool
+    unmet: list[Unmet]
 
 
 def read_remark(text: str) -> Remark:
     text = _WIDE_LATIN.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     wishes: list[Wish] = []
     rest: list[str] = []
+    unmet: list[Unmet] = []
     for sentence in filter(str.strip, cues.SENTENCE_END.split(_MARK.sub("", text))):
-        sentence, lists = _without_lists(" ".join(sentence.replace("’", "'").split()))
+        sentence = cues.PREAMBLE.sub("", " ".join(sentence.replace("’", "'").split()))
+        sentence, lists = _without_lists(sentence)
         for stretch in cues.CONTRAST.split(sentence):
             topic, stretch = _without_topic(stretch)
             clauses = list(_clauses(stretch, lists))
@@ -64,19 +73,10 @@ def read_remark(text: str) -> Remark:
             if _says_only_once(clauses):
                 wishes = [replace(wish, scope=wish.scope or "one_off") for wish in wishes]
             for clause, scope in zip(clauses, _scopes(clauses), strict=True):
-                wishes += [Wish(form, scope, hedged, topic) for form in clause.forms]
+                wishes += [Wish(f, scope, hedged or clause.is_guess, topic) for f in clause.forms]
+                unmet += clause.unmet
             rest += [topic, *(clause.rest for clause in clauses)]
-    return Remark(wishes, " ".join(rest))
-
-
-def says_nothing(text: str, *ignored: re.Pattern[str]) -> bool:
-    """Whether it is only grammar, once these phrases are left out."""
-    for phrase in ignored:
-        text = phrase.sub(" ", text)
-    return all(
-        word in FUNCTION_WORDS or (not word.isascii() and FUNCTION_WORDS.issuperset(word))
-        for word in words_of(text)
-    )
+    return Remark(wishes, " ".join(rest), list(dict.fromkeys(unmet)))
 
 
 def _without_lists(sentence: str) -> tuple[str, list[Form]]:
@@ -88,7 +88,7 @@ def _without_lists(sentence: str) -> tuple[str, list[Form]]:
             listed = _listed(match[group])
             names = [name for name in _names(listed) if not cues.NOT_A_NAME.match(name)]
             position = match.start() + 1
-            if names:
+            if names and not cues.NARRATION.search(sentence[: match.start()]):
                 is_open = match.end(group) == match.end()
                 end = match.start(group) + len(listed) if is_open else match.end()
                 lasting = " always " if cues.STANDING.match(match[0]) else ""
@@ -120,9 +120,17 @@ def _without_topic(stretch: str) -> tuple[str, str]:
 
 
 def _clauses(stretch: str, lists: Sequence[Form]) -> Iterator[_Clause]:
-    for text in cues.CLAUSE_END.split(cues.JOINED_FORMATS.sub(r"\1/", stretch)):
+    texts = cues.CLAUSE_END.split(cues.JOINED_FORMATS.sub(r"\1/", stretch))
+    is_praise = only_praises(texts)
+    for text in texts:
         listed = [lists[ord(mark) - _FIRST_MARK] for mark in _MARK.findall(text)]
-        forms = [*listed, *forms_in(text)]
+        is_compliment = is_praise and cues.QUALITY.search(text)
+        named = [] if is_compliment else forms_in(text)
+        bearing = bearing_of(text, any(form.length for form in named)) if named else "none"
+        forms = listed if bearing == "none" else [*listed, *named]
+        unmet: list[Unmet] = ["minimum"] if bearing != "none" and states_a_minimum(text) else []
+        if cues.OTHER_LANGUAGE.search(text) and bearing_of(text, False) != "none":
+            unmet.append("other_language")
         scope: Scope | None = None
         if cues.STANDING.search(text):
             scope = "standing"
@@ -130,7 +138,8 @@ def _clauses(stretch: str, lists: Sequence[Form]) -> Iterator[_Clause]:
         elif cues.ONE_OFF.search(text) and not re.search(r"(?i)\btoo \w|\bwas\b|太|有点", text):
             scope = "one_off"
         rest = cues.ONE_OFF.sub(" ", cues.STANDING.sub(" ", text))
-        yield _Clause(forms, scope, without_cues(rest) if forms else rest)
+        rest = without_cues(rest) if forms else rest
+        yield _Clause(forms, scope, rest, bearing == "guessed" and not listed, unmet)
 
 
 def _says_only_once(clauses: Sequence[_Clause]) -> bool:
