@@ -35,14 +35,14 @@ _EDITION = re.compile(r"\W*(?:\bv\d\b|(?:19|20)\d\d(?:年?版|年)?|第.版)\W*"
 def briefing(
     ranking: Ranking, covering: Sequence[Candidate], shelf: Shelf, meaning: Meaning, sections: int
 ) -> Iterator[Finding]:
-    hits = _sections(ranking, covering, shelf, sections)
+    hits = _on_the_word(ranking.weights, _sections(ranking, covering, shelf, sections))
     candidates = {each.hit.address: each for each in covering}
     confidence = max(ranking.confidence(each, alone=True) for each in covering)
     allowance = max(SECTION_QUOTES, SECTION_QUOTES * sections // len(hits))
     for hit in hits:
         candidate = candidates.get(hit.address)
         if candidate is None or is_titled(ranking.weights, hit) or candidate.crosses:
-            yield from _opening(hit, confidence, allowance)
+            yield from opening(hit, confidence, allowance)
         else:
             yield from best_answers(rank_answers(ranking, [candidate], meaning))
 
@@ -52,7 +52,7 @@ def overview(shelf: Shelf) -> Iterator[Finding]:
     hits = shelf.openings(2 * SECTIONS)
     for hit in sorted(hits, key=lambda hit: (hit.source, hit.place)):
         allowance = max(SECTION_QUOTES, SECTION_QUOTES * SECTIONS // len(hits))
-        yield from _opening(hit, OVERVIEW_CONFIDENCE, allowance)
+        yield from opening(hit, OVERVIEW_CONFIDENCE, allowance)
 
 
 def _sections(
@@ -91,6 +91,14 @@ def _sections(
     return list(sections.values())[:limit]
 
 
+def _on_the_word(weights: Weights, hits: list[Hit]) -> list[Hit]:
+    """年假 is cut into 年 and 假, which 病假 matches too. A heading shows that it is one word."""
+    characters = "".join(k.terms[0] if len(k.terms[0]) == 1 else " " for k in weights)
+    headings = (heading for hit in hits for heading in hit.passage.headings[-1:])
+    word = next((each for each in headings if len(each) > 1 and each in characters), "")
+    return [hit for hit in hits if word in hit.text or word in hit.passage.headings]
+
+
 def _newest(hits: Sequence[Hit]) -> Hit:
     """The first, or a later edition of it."""
     later = (hit for hit in hits if _is_older_edition(hits[0], hit))
@@ -124,7 +132,7 @@ def _speaks_of(weights: Weights, hit: Hit) -> bool:
     return coverage(weights, {*own_heading, *hit.body_terms}) >= _MENTIONED
 
 
-def _opening(hit: Hit, confidence: float, allowance: int) -> Iterator[Finding]:
+def opening(hit: Hit, confidence: float, allowance: int) -> Iterator[Finding]:
     taken: set[int] = set()
     for excerpt in excerpts_of(hit.passage):
         first = excerpt.spans[0]

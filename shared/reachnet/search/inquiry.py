@@ -14,6 +14,7 @@ from reachnet.search.meaning import Meaning
 from reachnet.search.particulars import is_of_another
 from reachnet.search.ranking import SURE, rank
 from reachnet.search.shelf import Shelf
+from reachnet.search.twins import in_answer_language
 from reachnet.text.question import Keyword, Question
 
 CERTAIN = 0.9
@@ -56,6 +57,7 @@ def inquire(
     if question.wants_breadth:
         covering = [c for c in usable if c in bearing or is_titled(ranking.weights, c.hit)]
         chosen = [*defined[:1], *briefing(ranking, covering, shelf, meaning, sections)]
+        chosen = in_answer_language(chosen, ranking, shelf, meaning)
     else:
         # A passage that the best one leads to need not bear on the question by itself.
         sound = [each for each in usable if each in bearing]
