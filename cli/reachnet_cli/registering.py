@@ -1,6 +1,7 @@
 """Talks to the coordinator's registry, and says what it holds."""
 
 import asyncio
+import re
 import shlex
 from pathlib import Path
 from urllib.parse import quote
@@ -17,6 +18,11 @@ from reachnet.text.decoding import decode
 from reachnet_cli.connection import Connection
 from reachnet_cli.terminal import show_table, tell
 
+_BARE_ADDRESS = re.compile(
+    r"(?:[\w.-]+|\[[\da-f:]+\]):\d+(?:/.*)?"
+    r"|(?:localhost|\d+(?:\.\d+){3}|[\w.-]+\.(?:com|org|net|io|ai|dev|cn|internal|local))(?:/.*)?"
+)
+
 
 def path_of(name: str, action: str = "") -> str:
     return f"/agents/{quote(name, safe='')}{action}"
@@ -26,6 +32,8 @@ def registration_of(source: str, name: str = "", at: str = "") -> Registration:
     if "://" in source:
         return Registration(url=source, name=name, at=at)
     path = Path(source).expanduser()
+    if _BARE_ADDRESS.fullmatch(source) and not path.exists():
+        raise UsageError(f"An address needs its scheme: http://{source} or https://{source}")
     text = decode(read_bytes(path, MAX_CARD_BYTES), source)
     try:
         return Registration(card=card_fields(text), file=str(path.resolve()), name=name, at=at)

@@ -18,6 +18,7 @@ from reachnet.models.parsing import without_thinking
 from reachnet.text.decoding import decode
 from reachnet_coordinator.journal import Delivery, Goal
 from reachnet_coordinator.ledger import Errand, Ledger, raise_if_failed
+from reachnet_coordinator.remote import node_id
 from reachnet_coordinator.terms import Terms
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -38,7 +39,8 @@ class _Relay:
     subtask: Subtask
     content: Content
     agents: Sequence[str]
-    in_doubt: bool = False
+    after: str = ""
+    """The agent that may have carried it out before it failed."""
 
 
 class Delegation:
@@ -93,15 +95,17 @@ class Delegation:
         if relay.subtask.kind != "act":
             self._passed_over.add((relay.subtask.kind, errand.agent))
         elif delivery.fault == "broke":
-            relay = replace(relay, in_doubt=True)
-        sequel = "is offered it, if a person approves" if relay.in_doubt else "takes over"
+            relay = replace(relay, after=errand.agent)
+        sequel = "is offered it, if a person approves" if relay.after else "takes over"
         self.rulings.append(undelivered(errand.agent, delivery.failure, relay.agents[0], sequel))
         return self._relayed(relay, errand.may_fail)
 
     def _relayed(self, relay: _Relay, may_fail: bool) -> Errand:
         agent, *rest = relay.agents
-        terms = Terms(relay.subtask.kind, bool(rest), relay.in_doubt)
+        terms = Terms(relay.subtask.kind, bool(rest), bool(relay.after))
         errand = self._errand(relay.subtask, relay.content, agent, may_fail, terms)
+        if relay.after:
+            errand = replace(errand, work=partial(_naming, relay.after, errand))
         if rest:
             self._relays[errand.id] = replace(relay, agents=rest)
         return errand
@@ -118,6 +122,19 @@ class Delegation:
         """It counts the subtask's calls. They are made in a fixed order, so a replay agrees."""
         count = self._calls.get(subtask_id, 0)
         return f"{subtask_id}.{count}" if count > 1 else subtask_id
+
+
+async def _naming(failed: str, errand: Errand, budget: Budget) -> Delivery:
+    """Whoever approves a stand-in must know whose work to look at."""
+    delivery = await errand.work(budget)
+    if not (waiting := delivery.waiting):
+        return delivery
+    approvals = [
+        each.model_copy(update={"after": failed}) if each.node == node_id(errand.agent) else each
+        for each in waiting.approvals
+    ]
+    named = waiting.model_copy(update={"approvals": approvals})
+    return delivery.model_copy(update={"waiting": named})
 
 
 def undelivered(

@@ -84,6 +84,7 @@ class Researching:
                 f"{findings.offered} from {agent}.{aside}"
             ),
             agent=agent,
+            kept_all=bool(findings.evidence) and findings.confirmed == findings.offered,
         )
 
     def _content(self, agent: str) -> Content:

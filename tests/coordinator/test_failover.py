@@ -60,6 +60,8 @@ class Bench(Office):
         with pytest.raises(InputRequired, match="may already have taken effect") as pause:
             await self.run()
         [request] = pause.value.waiting.approvals
+        assert 'the work that first failed at: "A poem".' in request.prompt
+        assert pause.value.waiting.model_dump()["approvals"][0]["id"] == request.hash[:12]
         receipts = {request.hash: Signer(self.runtime.home).receipt(request, decision)}
         self.goal = self.goal.model_copy(update={"answers": Answers(receipts=receipts)})
 

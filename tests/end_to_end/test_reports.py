@@ -133,7 +133,7 @@ def test_one_agent_is_called_by_name_or_by_address(standing):
         (["run", "--batch", "missing.txt"], "Cannot read missing.txt"),
         (["call", "nobody", "Hello"], "No agent is named 'nobody'"),
         (["call", "ftp://127.0.0.1", "Hello"], "http://"),
-        (["goals", "show", "nothing"], "no task with that id"),
+        (["goals", "show", "nothing"], "No goal has that id"),
         (["approvals", "approve", "nothing"], "No approval has that id"),
         (["serve", "nobody"], "neither a file nor a built-in agent"),
         (["serve", "qa", "--port", "0"], "qa already runs on this home"),

@@ -55,8 +55,9 @@ def show_agent(name: str, as_json: Json = False) -> None:
     show(f"{agent.description}\nSkills: {', '.join(agent.skills)}\n")
     show(describe_record(agent))
     if not agent.local:
-        show(describe_grants(agent))
-        show(f"Card: {agent.source or 'posted'}\nSigned by: {agent.signed_by or 'no known key'}")
+        if not agent.withheld:
+            show(f"{describe_grants(agent)}\nCard: {agent.source or 'posted'}")
+        show(f"Signed by: {agent.signed_by or 'no known key'}")
         if credential := agent.credential:
             show(f"Credential: {credential.kind} in {credential.variable}, for {credential.origin}")
     tell_standing(agent)

@@ -103,6 +103,10 @@ def compare(
     if not must_run and (paths or level or only):
         raise UsageError("Two saved results are compared whole. Give no cases, --level or --only.")
     entries = _entries(paths, level, only) if must_run else []
+    sides = [
+        side if isinstance(side, Configuration) else comparing.narrowed(side, level, only or [])
+        for side in sides
+    ]
     before, after = (_evaluate(entries, s) if isinstance(s, Configuration) else s for s in sides)
     comparison = comparing.compare(before, after, allow_noise)
     if as_json:

@@ -1,7 +1,7 @@
 """`reach token`."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 from urllib.parse import quote
 
 import typer
@@ -57,12 +57,15 @@ def create(
 
     from reachnet.contracts.base import explain
     from reachnet.contracts.collection import DEFAULT_COLLECTION
+    from reachnet.identity.caller import Scope
     from reachnet.identity.terms import IssuedToken, TokenRequest
     from reachnet_cli.network import on_network
 
     if no_collections and collection:
         raise UsageError("Give --collection or --no-collections, not both.")
     scopes = ["submit"] if scope is None else _listed(scope)
+    if unknown := [each for each in scopes if each not in get_args(Scope)]:
+        raise UsageError(f"{unknown[0]!r} is no scope. Choose from: {', '.join(get_args(Scope))}.")
     defaults = [DEFAULT_COLLECTION] if "submit" in scopes and not no_collections else []
     fields = {
         "user": user,

@@ -1,11 +1,13 @@
 """Compares two runs, case by case."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 
 from reachnet.contracts.base import Contract
 from reachnet.errors import UsageError
 from reachnet_cli.evaluation.outcomes import Evaluation
+from reachnet_cli.evaluation.suites import chosen
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -69,6 +71,12 @@ def compare(baseline: Evaluation, candidate: Evaluation, allow_noise: bool = Fal
         unpaired=sorted(before.keys() ^ after.keys()),
         regressed=interval[1] < 0.5 if allow_noise else bool(losses),
     )
+
+
+def narrowed(saved: Evaluation, level: str | None, words: Sequence[str]) -> Evaluation:
+    """A saved result with only the cases that the other side is to run."""
+    cases = chosen(saved.cases, level, words) if level or words else saved.cases
+    return saved.model_copy(update={"cases": cases})
 
 
 def win_interval(wins: int, losses: int, cases: int) -> tuple[float, float]:

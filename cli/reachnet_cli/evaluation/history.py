@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from a2a.types import ListTasksRequest, Role, Task
+from a2a.types import ListTasksRequest, Role, Task, TaskState
 
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import has_ended, result_of
@@ -30,7 +30,10 @@ async def faulty_goals(connection: Connection) -> AsyncIterator[PastGoal]:
     complaints = await _complaints(connection)
     request = ListTasksRequest(page_size=100, include_artifacts=True)
     async for task in connection.client.tasks(await connection.local(), request):
-        if (goal := _past(task, complaints)).fault:
+        goal = _past(task, complaints)
+        # A request that was refused before it had a plan was a slip of its sender's.
+        is_slip = task.status.state == TaskState.TASK_STATE_REJECTED and not goal.result.plan
+        if goal.fault and (goal.complaints or not is_slip):
             yield goal
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from reachnet.configfile import load_config
 from reachnet.errors import ConfigurationError, UsageError
@@ -11,6 +12,7 @@ from reachnet.sources.choosing import NAME_PREFIX, Location
 from reachnet.sources.links import is_url
 from reachnet.sources.tables import absolute
 from reachnet_cli.evaluation.cases import Case, CaseFile, Level
+from reachnet_cli.evaluation.outcomes import CaseOutcome
 
 AGENT_FILE = "agent.toml"
 
@@ -39,6 +41,9 @@ class Entry:
         return f"{self.suite}: {self.case.title}"
 
 
+Chosen = TypeVar("Chosen", Entry, CaseOutcome)
+
+
 def read_entries(paths: Sequence[Path]) -> list[Entry]:
     files = list(dict.fromkeys(absolute(file) for path in paths for file in _files_at(path)))
     root = os.path.commonpath([file.parent for file in files])
@@ -48,8 +53,8 @@ def read_entries(paths: Sequence[Path]) -> list[Entry]:
     return [entry for suite, file in suites.items() for entry in _entries_of(file, suite)]
 
 
-def chosen(entries: Sequence[Entry], level: str | None, words: Sequence[str]) -> list[Entry]:
-    def is_named(entry: Entry, word: str) -> bool:
+def chosen(entries: Sequence[Chosen], level: str | None, words: Sequence[str]) -> list[Chosen]:
+    def is_named(entry: Chosen, word: str) -> bool:
         return word in entry.tags or word.casefold() in entry.id.casefold()
 
     at_level = (entry for entry in entries if level in (None, entry.level))

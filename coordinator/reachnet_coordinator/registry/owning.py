@@ -40,7 +40,8 @@ def shown_to(caller: Caller, agent: KnownAgent, entry: AgentEntry) -> AgentEntry
     own = {"held"} if may_change(caller, agent) else set()
     fields = _MAY_READ | own | _RECORD
     problem = "" if entry.healthy else f"{entry.name} cannot be called now. The operator sees why."
-    return AgentEntry(problem=problem, **entry.model_dump(include=fields))
+    withheld = sorted(AgentEntry.model_fields.keys() - fields - {"problem", "withheld"})
+    return AgentEntry(problem=problem, withheld=withheld, **entry.model_dump(include=fields))
 
 
 def unknown(name: str) -> UsageError:

@@ -10,6 +10,7 @@ from a2a.utils import errors as wire
 from google.protobuf.json_format import ParseError
 
 from reachnet.errors import NodeError, UsageError
+from reachnet.home import COORDINATOR
 from reachnet.outbound.failures import seconds_to_wait
 
 _REFUSALS = (
@@ -51,6 +52,8 @@ def failures_of(
     try:
         yield
     except wire.TaskNotFoundError:
+        if name == COORDINATOR:
+            raise UsageError("No goal has that id. `reach goals list` shows yours.") from None
         raise UsageError(f"{name} has no task with that id. Check the id.") from None
     except _REFUSALS as error:
         raise UsageError(quoted(error.message)) from None
@@ -60,7 +63,9 @@ def failures_of(
         cause = error.__cause__ if isinstance(error, A2AClientError) else error
         raise _http_failure(name, url, cause, quoted, if_denied) from None
     except wire.InternalError as error:
-        raise NodeError("unavailable", f"{name} failed: {quoted(error.message)}") from None
+        said = quoted(error.message).rstrip()
+        stop = "" if said.endswith(tuple(".?!。？！")) else "."
+        raise NodeError("unavailable", f"{name} failed: {said}{stop}") from None
     except (wire.A2AError, ParseError, ValueError):
         raise NodeError("invalid_result", f"{name} at {url} does not answer in A2A.") from None
 

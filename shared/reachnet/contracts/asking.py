@@ -1,8 +1,12 @@
 """What a paused task wants from a person, and what it has been given."""
 
+import json
+from contextlib import suppress
 from typing import Literal
 
-from reachnet.contracts.base import Contract, canonical_json, sha256
+from pydantic import computed_field
+
+from reachnet.contracts.base import Contract, JsonObject, canonical_json, sha256
 from reachnet.contracts.delivery import Consignment
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook, spoken_language
@@ -33,11 +37,14 @@ class ApprovalRequest(Contract):
     """Above 0, an earlier attempt was cut short and may have taken effect."""
     language: Language = "en"
     """Of the prompt. It is no part of what is approved."""
+    after: str = ""
+    """The agent that failed at this work before it was offered to another. Only for the prompt."""
 
     @property
     def hash(self) -> str:
-        return sha256(canonical_json(self.model_dump(exclude={"language"})))
+        return sha256(canonical_json(self._approved))
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def id(self) -> str:
         return self.hash[:12]
@@ -45,10 +52,29 @@ class ApprovalRequest(Contract):
     @property
     def prompt(self) -> str:
         key = "approval_again" if self.attempt else "approval"
+        fields = self._approved | {"id": self.id}
+        if self.after and self.attempt == 1:
+            heir, work = self.node.partition(":")[2], _work_in(self.arguments)
+            named = {"heir": heir, "after": self.after, "work": work}
+            return _PHRASES.say(self.language, "approval_stand_in", **fields, **named)
         if consignment := Consignment.of(self.arguments):
-            opening = _PHRASES.say(self.language, f"{key}_to_send", id=self.id, **self.model_dump())
+            opening = _PHRASES.say(self.language, f"{key}_to_send", **fields)
             return f"{opening}\n{consignment.shown(self.language)}"
-        return _PHRASES.say(self.language, key, id=self.id, **self.model_dump())
+        return _PHRASES.say(self.language, key, **fields)
+
+    @property
+    def _approved(self) -> JsonObject:
+        names = ("agent", "task", "call", "node", "arguments", "attempt")
+        return {name: getattr(self, name) for name in names}
+
+
+def _work_in(arguments: str) -> str:
+    """A message that is only text is shown as that, in quotation marks."""
+    with suppress(ValueError, LookupError, TypeError):
+        content = json.loads(arguments)["content"]
+        if not content["data"] and not content["files"]:
+            return canonical_json(content["text"])
+    return arguments
 
 
 class Waiting(Contract):

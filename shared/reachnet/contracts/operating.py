@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from reachnet.contracts.asking import Decision
 from reachnet.contracts.base import Contract, JsonObject
@@ -104,6 +104,12 @@ class AgentEntry(TrackRecord):
     grants: Grants = {}
     replicas: list[Replica] = []
     """On a shared database, each process that serves it."""
+    withheld: list[str] = []
+    """The fields that this caller may not read. They are left out, lest they pass for empty."""
+
+    @model_serializer(mode="wrap")
+    def _less_withheld(self, serialize: SerializerFunctionWrapHandler) -> JsonObject:
+        return {name: value for name, value in serialize(self).items() if name not in self.withheld}
 
 
 class AgentDetails(AgentEntry):

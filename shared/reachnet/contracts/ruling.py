@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reachnet.contracts.base import Contract
 
 RulingKind = Literal["draft", "source_conflict", "candidates", "reviewers", "plan"]
@@ -17,3 +19,5 @@ class Ruling(Contract):
     reason: str
     agent: str = ""
     """Whose work it is about, when it is about one agent's."""
+    kept_all: bool = Field(default=False, exclude_if=lambda kept: not kept)
+    """The work was sifted and nothing fell out, so the report has nothing to note."""

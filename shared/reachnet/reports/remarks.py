@@ -33,7 +33,7 @@ def alerts_of(request: PublishRequest, labels: Labels) -> list[Notice]:
         "unapproved": any(each.kind == "reviewers" for each in degrading),
         "unresolved": any(each.ground is None for each in request.manuscript.conflicts),
     }
-    details = {"count": len(request.dropped), "standards": _listed(cut, labels)}
+    details = {"count": len(request.dropped), "standards": _listed(_glossed(cut, labels), labels)}
     return [notice(name, labels.alerts[name].format(**details)) for name in due if due[name]]
 
 
@@ -42,11 +42,14 @@ def notes_of(request: PublishRequest, labels: Labels) -> list[Notice]:
     subjects = {
         "gaps": [f"“{gap}”" for gap in request.gaps],
         # The gaps have just said so in plain words.
-        "warnings": [name for name in warned if name != "goal_covered" or not request.gaps],
+        "warnings": _glossed(
+            (n for n in warned if n != "goal_covered" or not request.gaps), labels
+        ),
     }
     for ruling in request.rulings:
-        if (kind := f"{ruling.kind}_{ruling.decision}") in labels.notes:
-            subjects.setdefault(kind, []).append(ruling.standard)
+        if (kind := f"{ruling.kind}_{ruling.decision}") in labels.notes and not ruling.kept_all:
+            name = labels.standards.get(ruling.standard, ruling.standard)
+            subjects.setdefault(kind, []).append(name)
     notes = [
         Notice(kind=kind, text=labels.notes[kind].format(_listed(names, labels)))
         for kind, names in subjects.items()
@@ -67,6 +70,16 @@ def skipped_files(request: PublishRequest, labels: Labels) -> list[str]:
         for each in request.skipped[:_MAX_SKIPPED]
     ]
     return listed + ["…"] * (len(request.skipped) > _MAX_SKIPPED)
+
+
+def _glossed(names: Iterable[str], labels: Labels) -> list[str]:
+    """A standard that is not met keeps its id, by which a standards file sets it."""
+    return [
+        labels.glossed.format(id=name, words=words)
+        if (words := labels.standards.get(name))
+        else name
+        for name in names
+    ]
 
 
 def _listed(names: Iterable[str], labels: Labels) -> str:

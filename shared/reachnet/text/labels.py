@@ -15,6 +15,7 @@ class Labels(Contract):
     comma: str
     colon: str
     separator: str
+    glossed: str
     source: str
     quoted: str
     paraphrased: str
@@ -24,6 +25,8 @@ class Labels(Contract):
     alerts: dict[str, str]
     """What a reader must know before the first sentence."""
     notes: dict[str, str]
+    standards: dict[str, str]
+    """What each built-in standard asks for, in a reader's words."""
     conflicts: dict[str, str]
 
 
