@@ -48,8 +48,7 @@ def notes_of(request: PublishRequest, labels: Labels) -> list[Notice]:
     }
     for ruling in request.rulings:
         if (kind := f"{ruling.kind}_{ruling.decision}") in labels.notes and not ruling.kept_all:
-            name = labels.standards.get(ruling.standard, ruling.standard)
-            subjects.setdefault(kind, []).append(name)
+            subjects.setdefault(kind, []).extend(_glossed([ruling.standard], labels))
     notes = [
         Notice(kind=kind, text=labels.notes[kind].format(_listed(names, labels)))
         for kind, names in subjects.items()
@@ -73,7 +72,7 @@ def skipped_files(request: PublishRequest, labels: Labels) -> list[str]:
 
 
 def _glossed(names: Iterable[str], labels: Labels) -> list[str]:
-    """A standard that is not met keeps its id, by which a standards file sets it."""
+    """In a reader's words, beside the id by which rulings and standards files name it."""
     return [
         labels.glossed.format(id=name, words=words)
         if (words := labels.standards.get(name))
