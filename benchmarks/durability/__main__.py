@@ -6,6 +6,7 @@ Half are a worker's actions, and half are reports sent through a webhook channel
 
 import argparse
 import asyncio
+import random
 import shutil
 import tempfile
 import time
@@ -20,17 +21,17 @@ _USUAL_COUNTS = {"kill": 100, "restart": 9, "freeze": 6, "freeze_sender": 6}
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fault", choices=_USUAL_COUNTS)
+    parser.add_argument("kinds", nargs="+", choices=_USUAL_COUNTS)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="postgresql")
     parser.add_argument("--goals", type=int, default=500)
-    parser.add_argument("--faults", type=int)
+    parser.add_argument("--faults", type=int, help="of each kind")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--lease-seconds", type=float, default=Trial.lease_seconds)
     arguments = parser.parse_args()
-    if arguments.database == "sqlite" and arguments.fault == "restart":
-        parser.error(f"{arguments.fault} needs PostgreSQL.")
-    count = _USUAL_COUNTS[arguments.fault] if arguments.faults is None else arguments.faults
-    faults = [arguments.fault] * count
+    if arguments.database == "sqlite" and "restart" in arguments.kinds:
+        parser.error("restart needs PostgreSQL.")
+    faults = [k for k in arguments.kinds for _ in range(arguments.faults or _USUAL_COUNTS[k])]
+    random.Random(arguments.seed).shuffle(faults)
     trial = Trial(arguments.goals, faults, arguments.seed, lease_seconds=arguments.lease_seconds)
     folder, started = Path(tempfile.mkdtemp(prefix="reach-durability-")), time.monotonic()
     with Cluster() if arguments.database == "postgresql" else nullcontext() as cluster:
