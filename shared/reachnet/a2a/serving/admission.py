@@ -1,6 +1,6 @@
 """Limits on one caller, and on the process as a whole. Past them the answer is HTTP 429.
 
-The operator and the coordinator's dispatches meet only the limit of the whole process.
+The operator and the coordinator's dispatches meet only the limits of the whole process.
 """
 
 import math
