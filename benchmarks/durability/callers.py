@@ -17,7 +17,8 @@ _QUESTIONS = ["How many days of annual leave do staff get?", "员工每年有多
 _ENDED = {"COMPLETED", "FAILED", "REJECTED", "CANCELED"}
 _TASK_NOT_FOUND = -32001
 _PAUSE_SECONDS = 0.4
-_REQUEST_SECONDS = 4
+_REQUEST_SECONDS = 8
+"""Longer than a coordinator waits for a worker that is starting, when it lists approvals."""
 
 
 @dataclass
