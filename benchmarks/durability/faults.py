@@ -8,14 +8,18 @@ from contextlib import suppress
 import psutil
 
 from benchmarks.durability.network import WORKER, Machine
+from benchmarks.durability.receiver import Receiver
 from tests.support.postgres import Cluster
 
 _EVERYTHING = "everything"
+_SENDER = "mid-delivery"
+_AMBUSH_SECONDS = 90
 # Those that hold an approval or make a delivery have the most to get wrong.
 _VICTIMS = {
     "coordinator": 30,
-    WORKER: 20,
-    "publishing": 20,
+    _SENDER: 10,
+    WORKER: 15,
+    "publishing": 15,
     "research": 8,
     "writing": 8,
     "qa": 8,
@@ -28,11 +32,13 @@ class Faults:
     def __init__(
         self,
         machines: Sequence[Machine],
+        receiver: Receiver,
         cluster: Cluster | None,
         lease_seconds: float,
         chance: random.Random,
     ) -> None:
         self._machines = machines
+        self._receiver = receiver
         self._cluster = cluster
         self._lease_seconds = lease_seconds
         self._chance = chance
@@ -40,6 +46,8 @@ class Faults:
 
     async def kill(self) -> str:
         [name] = self._chance.choices(list(_VICTIMS), list(_VICTIMS.values()))
+        if name == _SENDER:
+            return await self.kill_sender()
         victims = [await self._find("coordinator" if name == _EVERYTHING else name)]
         if name == _EVERYTHING:
             victims += [each for machine in self._machines for each in machine.processes().values()]
@@ -47,6 +55,26 @@ class Faults:
             with suppress(psutil.NoSuchProcess):
                 victim.kill()
         return f"kill {name}"
+
+    async def kill_sender(self) -> str:
+        """At the worst moment, which chance alone seldom finds. Any kill, if nothing is sent."""
+        sprung = asyncio.Event()
+
+        def ambush(port: int) -> None:
+            sprung.set()
+            for machine in self._machines:
+                for process in machine.processes().values():
+                    with suppress(psutil.Error):
+                        if any(each.laddr.port == port for each in process.net_connections()):
+                            process.kill()
+
+        self._receiver.ambush = ambush
+        try:
+            await asyncio.wait_for(sprung.wait(), _AMBUSH_SECONDS)
+        except TimeoutError:
+            self._receiver.ambush = None
+            return await self.kill()
+        return f"kill {_SENDER}"
 
     async def restart(self) -> str:
         """In turn a crash that outlasts the lease, a clean stop, and a crash that does not."""

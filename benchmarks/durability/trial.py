@@ -42,7 +42,9 @@ class Trial:
             async with callers.http:
                 await _until_ready(callers, machines)
                 deciding = group.create_task(callers.keep_deciding(receiver.received))
-                faults = Faults(machines, cluster, self.lease_seconds, self._chance("faults"))
+                faults = Faults(
+                    machines, receiver, cluster, self.lease_seconds, self._chance("faults")
+                )
                 goals = [Goal(number, is_report=bool(number % 2)) for number in range(self.goals)]
                 struck = await self._strike_amid(goals, callers, faults)
                 # A delivery that is repeated late, as after an adoption, must be counted too.
