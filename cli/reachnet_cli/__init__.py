@@ -1,7 +1,17 @@
 """The `reach` command and the process launcher."""
 
+import gc
 import os
+import sys
 
 # NumPy reads this once, at import. In a process that multiplies on several threads and starts
 # skills, OpenBLAS's own threads can wait for each other for ever. Our products are small.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+# At the usual 700, collecting what imports allocate takes a sixth of a start.
+gc.set_threshold(10_000)
+
+# These load rich, click and pygments for a command line that we never run. Both packages do
+# without it when the import fails.
+for _module in ("httpx._main", "httpx2._main"):
+    sys.modules.setdefault(_module, None)  # type: ignore[arg-type]
