@@ -32,6 +32,8 @@ class Collection(Contract):
     urls: list[str] = Field([], repr=False)
     skills: list[SkillSource] = []
     trust: Trust = "normal"
+    whole: bool = Field(False, exclude_if=lambda whole: not whole)
+    """A goal gets all of it, in order. Left out when false, so that other ids stay as they are."""
 
     @property
     def id(self) -> str:

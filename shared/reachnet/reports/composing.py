@@ -49,6 +49,18 @@ def compose(request: PublishRequest, date: datetime.date) -> Page:
     )
 
 
+def _with_bullets_joined(blocks: Sequence[Block]) -> list[Block]:
+    """Neighbouring lists read as one, which a line that names a source would cut in two."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined and joined[-1].kind == block.kind == "bullets" else None
+        if last and last.sentences[0].depth == block.sentences[0].depth:
+            joined[-1] = last.model_copy(update={"sentences": [*last.sentences, *block.sentences]})
+        else:
+            joined.append(block)
+    return joined
+
+
 class _Composer:
     """Numbers references in the order in which they are first cited."""
 
@@ -66,7 +78,8 @@ class _Composer:
     def chapter(self, section: Section) -> Chapter:
         if section.heading:
             self._steps = 0
-        passages = [self._passage(block) for block in section.blocks if block.sentences]
+        blocks = [block for block in section.blocks if block.sentences]
+        passages = list(map(self._passage, _with_bullets_joined(blocks)))
         return Chapter(heading=section.heading, passages=passages)
 
     def _passage(self, block: Block) -> Passage:

@@ -60,10 +60,12 @@ def _findings(found: Sequence[Found], gaps: list[str], shelf: Shelf, meaning: Me
     return Findings(evidence=evidence, related=as_evidence(related, len(kept), "r"), gaps=gaps)
 
 
-def as_evidence(findings: Iterable[Finding], first: int = 0, letter: str = "e") -> list[Evidence]:
+def as_evidence(
+    findings: Iterable[Finding], first: int = 0, letter: str = "e", most: int = MAX_QUOTES
+) -> list[Evidence]:
     evidence: dict[tuple[str, str, int], Evidence] = {}
     for number, finding in enumerate(findings, first):
-        if len(evidence) >= MAX_QUOTES:
+        if len(evidence) >= most:
             break
         hit, spans = finding.hit, finding.excerpt.spans
         keys = [(hit.collection, hit.source, span.start) for span in spans]

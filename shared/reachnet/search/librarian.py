@@ -23,6 +23,7 @@ from reachnet.search.meaning import Meaning
 from reachnet.search.passages import best_passages
 from reachnet.search.shelf import Shelf
 from reachnet.search.volumes import Volumes
+from reachnet.search.whole import with_whole
 from reachnet.text.language import language_of
 
 _INDEXING_SECONDS = 5.0
@@ -45,7 +46,10 @@ class Librarian:
 
     async def evidence(self, questions: Sequence[str], errand: Errand) -> list[Findings]:
         with self._backlog.held():
-            shelf, meaning = await self._prepare(list(filter(None, questions)), errand)
+            named = (*errand.collections, *errand.in_hand)
+            is_searched = not all([await self._volumes.is_whole(each) for each in named])
+            asked = list(filter(None, questions)) if is_searched else []
+            shelf, meaning = await self._prepare(asked, errand)
             return [await self._evidence(each, shelf, meaning, errand) for each in questions]
 
     async def look_up(self, question: str, quotes: Sequence[str], errand: Errand) -> LeadFindings:
@@ -97,6 +101,17 @@ class Librarian:
         return shelf, meaning
 
     async def _evidence(
+        self, question: str, shelf: Shelf, meaning: Meaning, errand: Errand
+    ) -> Findings:
+        if not shelf.whole:
+            return await self._searched(question, shelf, meaning, errand)
+        rest, found = shelf.without_whole(), Findings()
+        if rest.size:
+            found = await self._searched(question, rest, meaning, errand)
+        found = await asyncio.to_thread(with_whole, found, shelf.whole)
+        return found.model_copy(update={"skipped": shelf.skipped})
+
+    async def _searched(
         self, question: str, shelf: Shelf, meaning: Meaning, errand: Errand
     ) -> Findings:
         found = await asyncio.to_thread(find_evidence, question, shelf, meaning)

@@ -20,6 +20,8 @@ class Volume:
     index: Index
     vectors: Vectors
     skipped: Sequence[Skipped] = ()
+    is_whole: bool = False
+    """A goal gets all of it, unsearched."""
 
 
 class Shelf:
@@ -28,6 +30,13 @@ class Shelf:
         self._indexes = [volume.index for volume in volumes]
         self.skipped = [each for volume in volumes for each in volume.skipped]
         self.size = sum(index.size for index in self._indexes)
+
+    @property
+    def whole(self) -> list[Volume]:
+        return [volume for volume in self._volumes if volume.is_whole]
+
+    def without_whole(self) -> "Shelf":
+        return Shelf([volume for volume in self._volumes if not volume.is_whole])
 
     def size_in(self, language: Language) -> int:
         return sum(index.size_in(language) for index in self._indexes)

@@ -7,6 +7,8 @@ from cachetools import LRUCache
 
 from reachnet.contracts.evidence import Skipped
 from reachnet.documents.reading import Document
+from reachnet.errors import UsageError
+from reachnet.identity.caller import origin_of
 from reachnet.runtime import Runtime
 from reachnet.search.folder_index import FolderIndex
 from reachnet.search.index import Index
@@ -41,7 +43,7 @@ class Volumes:
             self._open[key] = folder, Vectors(self._file)
         folder, vectors = self._open[key]
         index, skipped = await folder.refresh()
-        return Volume(index, vectors, skipped)
+        return Volume(index, vectors, skipped, collection.whole)
 
     async def _of_documents(self, collection: str, documents: Sequence[Document]) -> Volume:
         contents = {each.name: each.content for each in documents if each.passages}
@@ -49,4 +51,10 @@ class Volumes:
         index = Index(collection)
         await asyncio.to_thread(index.replace, documents)
         skipped = [Skipped(source=d.name, reason=d.problem) for d in documents if d.problem]
-        return Volume(index, Vectors(self._file), skipped)
+        return Volume(index, Vectors(self._file), skipped, await self.is_whole(collection))
+
+    async def is_whole(self, collection: str) -> bool:
+        try:
+            return (await self._runtime.collections.resolve(origin_of(collection))).whole
+        except UsageError:
+            return False  # Attachments and pages from the web belong to no collection.

@@ -108,4 +108,4 @@ def _part_of(whole: Collection, locations: Sequence[Location]) -> Collection:
     urls = [each for each in locations if isinstance(each, str)]
     if len(urls) > MAX_URLS:
         raise UsageError(f"There are over {MAX_URLS} URLs. Save the pages to a folder instead.")
-    return Collection(name=whole.name, paths=paths, urls=urls, trust=whole.trust)
+    return Collection(name=whole.name, paths=paths, urls=urls, trust=whole.trust, whole=whole.whole)

@@ -80,6 +80,7 @@ class NamedCollection(Section):
     urls: list[Url] = Field([], max_length=MAX_URLS, repr=False)
     skills: list[SkillTable] = []
     trust: Trust = "normal"
+    whole: bool = False
 
     def collection(self, name: str) -> Collection:
         skills = [
@@ -89,7 +90,14 @@ class NamedCollection(Section):
             for each in self.skills
         ]
         paths = list(dict.fromkeys(map(absolute, self.paths)))
-        return Collection(name=name, paths=paths, urls=self.urls, skills=skills, trust=self.trust)
+        return Collection(
+            name=name,
+            paths=paths,
+            urls=self.urls,
+            skills=skills,
+            trust=self.trust,
+            whole=self.whole,
+        )
 
 
 class Engine(Section):
