@@ -92,9 +92,9 @@ class Interview:
             parts.append(
                 say("choices", choices=self._options(parameter.choices, parameter.aliases))
             )
-        elif pattern := parameter.schema.get("pattern"):
+        elif parameter.kind != "period" and (pattern := parameter.schema.get("pattern")):
             parts.append(say("pattern", pattern=literal(str(pattern))))
-        elif parameter.kind in ("date", "boolean", "json"):
+        elif parameter.kind in ("date", "period", "boolean", "json"):
             parts.append(say(parameter.kind))
         return " ".join(parts)
 

@@ -47,7 +47,7 @@ class Blueprint:
             GrantedAgentNode(name, agent, client, file.agent.timeout_seconds)
             for name, agent in file.agents.items()
         ]
-        if not (folder.is_dir() or nodes or file.mcp or file.channels):
+        if not (folder.is_dir() or nodes or file.mcp or file.channels or file.skills):
             start = shlex.join(["reach", "skills", "new", "NAME", "--skills", str(folder)])
             raise ConfigurationError(
                 f"{self.path} has no folder skills/ beside it. Start a skill with: {start}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reachnet.text.phrases import END, QUOTED, START, any_phrase, blanked, half_width
-from reachnet_agents.worker.arguments.shapes import dates
+from reachnet_agents.worker.arguments.shapes import dates, periods_in
 
 _THEN = (
     rf"{START}(?:then|after that|afterwards?){END}"
@@ -87,6 +87,8 @@ def split(request: str, whole_phrases: Iterable[str] = ()) -> list[Clause]:
     spans += [
         found.span() for found in re.finditer(any_phrase(whole_phrases), plain, re.IGNORECASE)
     ]
+    if re.search(rf"{START}between{END}", plain, re.IGNORECASE):
+        spans += [(start, end) for start, end, _ in periods_in(plain)]
     masked = blanked(plain, spans + [(start, end) for start, end, _ in dates(plain)], "\0")
     clauses = []
     start, joined, later = 0, False, False

@@ -86,7 +86,9 @@ class Repertoire:
         return [step.skill for step in self.steps(offer)]
 
     def all_parameters(self, offer: str) -> list[Parameter]:
-        listed = (parameter for skill in self.skills(offer) for parameter in self.parameters[skill])
+        """Those that a request can give: not those that a procedure fixes."""
+        steps = self.steps(offer)
+        listed = (p for s in steps for p in self.parameters[s.skill] if p.name not in s.arguments)
         return list({parameter.name: parameter for parameter in listed}.values())
 
     def is_dangerous(self, offer: str) -> bool:

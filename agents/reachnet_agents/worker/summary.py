@@ -1,5 +1,6 @@
 """The reply: each step's input, output, time and tokens."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,9 @@ from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
 from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.wording import Wording, literal
+
+_BASE64 = re.compile(r'(?<="base64":")[\w+/=]{200,}')
+_SHOWN_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> Act
     failure = result.failure
     # A prompt repeats the request and the other steps, and holds our instructions.
     arguments = {"turn": result.call.id} if is_model_turn else result.call.arguments
-    output = failure.message if failure else canonical_json(result.value)
+    output = failure.message if failure else _BASE64.sub("…", canonical_json(result.value))
     return ActionStep(
         node=result.call.node,
         state=("rejected" if failure.code == "rejected" else "failed") if failure else "completed",
@@ -56,6 +60,11 @@ def summarize(outcome: Outcome, steps: Sequence[ActionStep], wording: Wording) -
     return ActionResult(summary="\n\n".join(blocks), steps=list(steps))
 
 
+def _shown(value: str) -> str:
+    """Less the end of a long list of rows. The data part has more."""
+    return value if len(value) <= _SHOWN_CHARACTERS else value[: _SHOWN_CHARACTERS - 1] + "…"
+
+
 def _entry(number: int, step: ActionStep, wording: Wording) -> str:
     return wording.say(
         "step",
@@ -63,8 +72,8 @@ def _entry(number: int, step: ActionStep, wording: Wording) -> str:
         indent=" " * len(f"{number}. "),
         node=literal(step.node),
         state=wording.say(step.state),
-        input=literal(step.input),
-        output=literal(step.output),
+        input=literal(_shown(step.input)),
+        output=literal(_shown(step.output)),
         seconds=step.seconds,
         tokens=step.tokens,
     )

@@ -15,10 +15,13 @@ from reachnet.nodes.schema import Schema
 from reachnet.text.phrases import name_words
 from reachnet.text.references import CODE_WORDS
 
-Kind = Literal["choice", "pattern", "email", "date", "uri", "number", "boolean", "json", "text"]
+Kind = Literal[
+    "choice", "pattern", "email", "date", "period", "uri", "number", "boolean", "json", "text"
+]
 
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
+_FORMATS |= {"period": "period"}
 _ORDINARY_WORDS = ("the", "check", "Please", "customer", "Customer", "two words")
 _NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
@@ -64,7 +67,7 @@ class Parameter:
     @property
     def is_distinctive(self) -> bool:
         """Whether its values can be told by their look alone."""
-        return self.kind in ("choice", "pattern", "email", "date", "uri")
+        return self.kind in ("choice", "pattern", "email", "date", "period", "uri")
 
     @property
     def is_code(self) -> bool:

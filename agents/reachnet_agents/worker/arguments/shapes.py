@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from pydantic import JsonValue
 
+from reachnet.text.periods import periods
 from reachnet.text.phrases import END, START, any_phrase, phrase
 from reachnet_agents.worker.arguments.parameters import Kind, Parameter, as_text
 
@@ -49,6 +50,10 @@ def dates(text: str) -> Iterator[Shape]:
         number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
         with suppress(ValueError):
             yield *found.span(), date(int(found["year"]), number, int(found["day"])).isoformat()
+
+
+def periods_in(text: str) -> Iterator[Shape]:
+    return periods(text, date.today(), dates(text))
 
 
 def _choices(parameter: Parameter, text: str) -> Iterator[Shape]:
@@ -103,6 +108,7 @@ _FINDERS: dict[Kind, Callable[[Parameter, str], Iterator[Shape]]] = {
     "email": lambda _, text: _matches(_EMAIL, text),
     "uri": lambda _, text: _matches(_URI, text),
     "date": lambda _, text: dates(text),
+    "period": lambda _, text: periods_in(text),
     "number": _numbers,
     "boolean": _booleans,
     "json": lambda *_: iter(()),
