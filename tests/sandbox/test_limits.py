@@ -35,7 +35,8 @@ async def wait_until_running(mark: str, expected: bool) -> None:
 async def test_the_environment_holds_only_what_is_listed(tmp_path, home, monkeypatch):
     monkeypatch.setenv("UNRELATED", "private")
     names = await call(scoped_skill(tmp_path, home, "give(sorted(os.environ))"))
-    assert " ".join(names) == "HOME LANG OMP_NUM_THREADS PATH PWD REACH_SCOPE_R REACH_SCOPE_W USER"
+    given = "HOME LANG OMP_NUM_THREADS PATH PWD REACH_LANGUAGE REACH_SCOPE_R REACH_SCOPE_W USER"
+    assert " ".join(name for name in names if name != "TZ") == given
 
 
 async def test_a_skill_has_no_root_powers(tmp_path, home):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from reachnet.skills.loading import load_skills
+from reachnet.skills.scopes import Scope
 from tests.support.skill_folders import call, needs_sandbox
 
 pytestmark = needs_sandbox
@@ -13,7 +14,12 @@ SKILLS = Path(__file__).parents[2] / "skills"
 @pytest.fixture
 def built_in(home):
     nodes = load_skills(
-        SKILLS, scopes={}, base=SKILLS, allowed_domains=[], profile="test", home=home
+        SKILLS,
+        scopes={"database": Scope()},
+        base=SKILLS,
+        allowed_domains=[],
+        profile="test",
+        home=home,
     )
     return {node.definition.id: node for node in nodes}
 

@@ -118,12 +118,18 @@ def folder_or_default(folder: Path | None) -> Path:
 
 
 def _trial(name: str, folder: Path | None) -> "Trial":
-    from reachnet.skills.scanning import find_skills, is_skill_folder
+    from reachnet.skills.scanning import built_in_folder, find_skills, is_skill_folder
     from reachnet.skills.trial import Trial, skill_named
 
     if folder is None and is_skill_folder(Path(name)):
         return Trial(find_skills(Path(name))[0])
-    return Trial(skill_named(name, folder_or_default(folder)))
+    try:
+        return Trial(skill_named(name, folder_or_default(folder)))
+    except UsageError:
+        shipped = [each for each in find_skills(built_in_folder()) if each.manifest.name == name]
+        if folder or not shipped or (LOCAL_SKILLS / name).exists():
+            raise
+        return Trial(shipped[0])
 
 
 def _parse_arguments(text: str) -> "JsonObject":

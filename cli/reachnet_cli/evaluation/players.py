@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from uuid import uuid4
 
 from reachnet.api.local import LocalNodes
@@ -19,6 +20,7 @@ from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
 from reachnet.skills.equipment import Equipment
 from reachnet.skills.loading import load_skills, read_definitions
+from reachnet.skills.scanning import find_skills
 from reachnet_cli.evaluation.cases import Turn
 from reachnet_cli.evaluation.observation import Observation
 from reachnet_cli.evaluation.scratch import Scratch
@@ -37,7 +39,7 @@ class NodePlayer:
         return self._scratch.rehearsal.nodes()
 
     @asynccontextmanager
-    async def case(self, _: Entry) -> AsyncIterator[Play]:
+    async def case(self, entry: Entry) -> AsyncIterator[Play]:
         """The turns of one case share a cache, and no two cases do."""
         asked: list[str] = []
         refused: list[str] = []
@@ -60,24 +62,21 @@ class NodePlayer:
                 state, text, value, reason, self._scratch.rehearsal.calls(), asked[:]
             )
 
-        async with self._granted(approve) as local:
+        async with self._granted(approve, {turn.node for turn in entry.case.all_turns}) as local:
             yield play
 
-    def _granted(self, approve: Callable[[ApprovalRequest], bool]) -> LocalNodes:
+    def _granted(self, approve: Callable[[ApprovalRequest], bool], called: set[str]) -> LocalNodes:
         home, profile = self._scratch.home, self._scratch.settings.profile
         if self._equipment:
             nodes, local = self._equipment.nodes(home, profile), LocalNodes(approve=approve)
             local.grant(nodes, self._equipment.file)
             return local
         assert self._skills
-        nodes = load_skills(
-            self._skills,
-            scopes={},
-            base=self._skills,
-            allowed_domains=(),
-            profile=profile,
-            home=home,
-        )
+        # With no agent there are no scopes, which is a fault only in a skill that is called.
+        skills = find_skills(self._skills)
+        usable = (s for s in skills if s.manifest.name in called or not s.manifest.security.scopes)
+        load = partial(load_skills, scopes={}, base=self._skills, allowed_domains=(), home=home)
+        nodes = [node for skill in usable for node in load(skill.file.parent, profile=profile)]
         return LocalNodes(nodes, approve=approve)
 
 

@@ -52,6 +52,7 @@ def definition_of(name: str, channel: Channel, grant: GrantedChannel) -> NodeDef
         description=grant.description or PHRASES.say("en", channel.kind),
         examples=grant.examples or usual,
         triggers=grant.triggers,
+        visibility=grant.visibility,
         parameters=PARAMETERS,
         dangerous=True,
         timeout_seconds=_SECONDS,

@@ -17,7 +17,7 @@ from reachnet.contracts.delivery import Consignment, DeliveryReceipt, DeliverySt
 from reachnet.errors import ConfigurationError, InDoubt, NodeError, PermissionNeeded, UsageError
 from reachnet.nodes import runner
 from reachnet.nodes.context import Call
-from reachnet.nodes.definition import Confinement, Node
+from reachnet.nodes.definition import Confinement, Node, NodeDefinition
 from reachnet.nodes.result import NodeResult
 from reachnet.runtime import Runtime
 
@@ -117,7 +117,7 @@ class ChannelNode(Node):
             if name == call.id:
                 break
             node = definitions.get(pocket.result.call.node) if pocket.result else None
-            if pocket.result and node and node.visibility == "public" and node.type != "chat_model":
+            if pocket.result and node and _is_skill(node):
                 values.append(pocket.result.value)
         return values
 
@@ -129,6 +129,12 @@ class ChannelNode(Node):
                 raise NodeError("failed", f"{each.name} is no longer stored as it was approved.")
             files.append(File(each.name, content, each.media_type))
         return files
+
+
+def _is_skill(node: NodeDefinition) -> bool:
+    """A procedure's skills may be internal, as the agent's own nodes are."""
+    is_offered = node.visibility == "public" and node.type != "chat_model"
+    return is_offered or node.type in ("command", "http", "browser")
 
 
 def _retrying() -> AsyncRetrying:

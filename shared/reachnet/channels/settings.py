@@ -117,3 +117,4 @@ class GrantedChannel(Section):
     description: str = ""
     examples: list[str] = []
     triggers: list[str] = []
+    visibility: Literal["public", "internal"] = "public"

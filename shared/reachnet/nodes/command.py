@@ -68,7 +68,7 @@ class CommandNode(Node):
         stdin = canonical_json(arguments).encode() + b"\n"
         stderr = bytearray()
         try:
-            variables = self._scope_variables | secrets
+            variables = self._scope_variables | self._locale(call) | secrets
             outcome = await self._sandbox.run(self._words, variables, stdin, stderr)
         finally:
             if stderr:
@@ -84,6 +84,12 @@ class CommandNode(Node):
         except ValueError:
             raise NodeError("invalid_result", say("not_json")) from None
         return without_secrets(value, secrets.values())
+
+    def _locale(self, call: Call) -> dict[str, str]:
+        """A cached result serves both languages, and so may not depend on either."""
+        zone = {"TZ": os.environ["TZ"]} if "TZ" in os.environ else {}
+        is_cached = self.definition.cache_seconds > 0
+        return zone if is_cached else zone | {"REACH_LANGUAGE": call.context.language}
 
 
 def _variable_for(scope: str) -> str:

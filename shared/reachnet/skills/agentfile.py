@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_va
 from reachnet.channels.settings import ChannelName, GrantedChannel
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import JsonObject
+from reachnet.nodes.definition import Visibility
 from reachnet.skills.manifest import Text
 from reachnet.skills.scopes import Host, Scope, SecretName
 
@@ -90,6 +91,15 @@ class Procedure(Section):
     steps: list[ProcedureStep] = Field(min_length=1)
 
 
+class GrantedSkill(Section):
+    """One of the built-in skills. What is stated here replaces its own."""
+
+    description: Text | None = None
+    examples: list[Text] | None = None
+    triggers: list[Text] | None = None
+    visibility: Visibility | None = None
+
+
 class GrantedAgent(Section):
     url: Address
     description: Text
@@ -134,6 +144,7 @@ class AgentFile(Section):
     security: SecuritySection = SecuritySection()
     scopes: dict[str, Scope] = {}
     coordination: CoordinationSection = CoordinationSection()
+    skills: dict[Name, GrantedSkill] = {}
     procedures: dict[Name, Procedure] = {}
     agents: dict[Name, GrantedAgent] = {}
     mcp: dict[Name, McpServer] = {}

@@ -12,6 +12,7 @@ from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.settings import Profile
 from reachnet.skills.agentfile import AgentFile, load_agent_file
 from reachnet.skills.loading import load_skills
+from reachnet.skills.scanning import Skill, built_in_folder, find_skills
 
 if TYPE_CHECKING:
     from reachnet.mcp.link import Link
@@ -37,7 +38,7 @@ class Equipment:
 
     def nodes(self, home: Home, profile: Profile) -> list[Node]:
         """Grant them with the file's scopes, and close each when done."""
-        nodes = self._skills(home, profile) if self.folder.exists() else []
+        nodes = self._skills(home, profile) if self.folder.exists() or self.file.skills else []
         for server, definitions in self.tools.items():
             from reachnet.mcp.tools import ToolNode
 
@@ -60,7 +61,23 @@ class Equipment:
             profile=profile,
             home=home,
             read_only=self.file.security.read_only,
+            built_in=self.built_in(),
         )
+
+    def built_in(self) -> list[Skill]:
+        """Those that the file grants, as it words them."""
+        skills = find_skills(built_in_folder()) if self.file.skills else []
+        shipped = {skill.manifest.name: skill for skill in skills}
+        if unknown := self.file.skills.keys() - shipped.keys():
+            raise ConfigurationError(
+                f"{self.path}: [skills.{min(unknown)}] names no built-in skill. There are: "
+                f"{', '.join(shipped)}. A skill of your own needs no table."
+            )
+        return [
+            Skill(skill.file, skill.manifest.model_copy(update=grant.model_dump(exclude_none=True)))
+            for name, grant in self.file.skills.items()
+            for skill in [shipped[name]]
+        ]
 
 
 def _list_tools(path: Path, file: AgentFile, server: str) -> list[NodeDefinition]:

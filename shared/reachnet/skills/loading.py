@@ -10,7 +10,7 @@ from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.settings import Profile, load_settings
 from reachnet.skills.access import Access, grant_access
 from reachnet.skills.manifest import Execution
-from reachnet.skills.scanning import Skill, find_skills
+from reachnet.skills.scanning import Skill, distinctly_named, find_skills
 from reachnet.skills.scopes import Scope
 
 
@@ -28,9 +28,11 @@ def load_skills(
     profile: Profile,
     home: Home,
     read_only: Collection[str] = (),
+    built_in: Sequence[Skill] = (),
 ) -> list[Node]:
     """The nodes name their scopes in `auth_scopes`, so grant them with `scopes`."""
-    skills = find_skills(folder)
+    own = find_skills(folder) if folder.exists() or not built_in else []
+    skills = distinctly_named([*built_in, *own])
     if unknown := sorted(set(read_only) - {skill.manifest.name for skill in skills}):
         raise ConfigurationError(
             f"security.read_only names {unknown[0]!r}, but {folder} has no such skill."

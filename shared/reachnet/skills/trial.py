@@ -20,7 +20,7 @@ from reachnet.nodes.runner import Runner
 from reachnet.settings import Limits, Profile, Settings
 from reachnet.skills.agentfile import SecuritySection, load_agent_file
 from reachnet.skills.loading import load_skills
-from reachnet.skills.scanning import Skill, distinctly_named, scan
+from reachnet.skills.scanning import Skill, built_in_folder, distinctly_named, scan
 
 AGENT_FILE = "agent.toml"
 
@@ -42,7 +42,9 @@ def skill_named(name: str, folder: Path) -> Skill:
 class Trial:
     def __init__(self, skill: Skill) -> None:
         self.skill = skill
-        bases = (at.parent for at in skill.file.absolute().parents if at.name == "skills")
+        bases = [at.parent for at in skill.file.absolute().parents if at.name == "skills"]
+        if skill.file.is_relative_to(built_in_folder()):
+            bases.append(Path.cwd())
         base = next((base for base in bases if (base / AGENT_FILE).is_file()), None)
         agent = load_agent_file(base / AGENT_FILE) if base else None
         self._base = base or skill.file.parent
