@@ -1,5 +1,6 @@
 """Reads a message as a goal, which builds on the earlier goal of its conversation if it has one."""
 
+import time
 from dataclasses import dataclass
 
 from a2a.types import Task
@@ -77,7 +78,9 @@ class Conversations:
         )
         if sequel.is_report:
             goal = goal.model_copy(update={"report_only": True})
-        basis = Basis(request=request, form=sequel.form, attached_to=attached_to)
+        basis = Basis(
+            request=request, form=sequel.form, attached_to=attached_to, heard_at=time.time()
+        )
         return Turn(goal, said, basis, earlier.id if earlier else None)
 
     def _checked(self, text: str) -> str:

@@ -3,28 +3,33 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from reachnet.a2a.cards import TRIGGER_TAG, is_worker
+from reachnet.a2a.cards import is_worker
 from reachnet.a2a.content import Content
 from reachnet.contracts.action import ActionRequest, Scene
 from reachnet.contracts.memory import Memory, Recall
 from reachnet.memory.nodes import MemoryNodes
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
-from reachnet.routing.naming import named_skill
+from reachnet.routing.naming import named_skill, speaks_of
 from reachnet.routing.router import Router
 from reachnet.routing.rules import matching_rules, triggered
 from reachnet.runtime import Runtime
+from reachnet.text.mood import asks_how_it_stands, mood_of
 from reachnet.text.references import (
     are_alike,
     codes_in,
-    is_general_question,
     may_follow_up,
+    names_kind,
     noun_of,
+    numbers_and_codes_in,
+    only_names_another,
     points_at,
     refers_back,
     spelled_out,
 )
 from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.loose_ends import LooseEnds
+from reachnet_coordinator.offers import offer_of, skills_of
 from reachnet_coordinator.registry import KnownAgent, Registry
 
 _IN_VIEW = 20
@@ -35,6 +40,7 @@ class FollowUps:
     def __init__(self, runtime: Runtime, memory: MemoryNodes, registry: Registry) -> None:
         self._registry = registry
         self._memory = memory
+        self._loose_ends = LooseEnds(runtime.database)
         self._grants = runtime.settings.memory.grants
         self._rules = runtime.settings.routing.rules
         self._router = Router(runtime)
@@ -44,7 +50,7 @@ class FollowUps:
         self, goal: Goal, agents: Sequence[KnownAgent], context: CallContext
     ) -> str | None:
         """None when the goal is no follow-up, and is to be planned like any other."""
-        workers = {agent.name: _skills(agent) for agent in agents if _is_worker(agent)}
+        workers = {agent.name: skills_of(agent) for agent in agents if _is_worker(agent)}
         has_documents = goal.has_documents or self._has_default_sources
         if not workers or not may_follow_up(goal.text):
             return None
@@ -55,19 +61,32 @@ class FollowUps:
         scenes = [scene for scene in _scenes(memories) if scene.agent in workers]
         if not scenes:
             return None
+        # "The order" is the last order, whatever else has been spoken of since.
+        scenes.sort(
+            key=lambda s: not any(names_kind(goal.text, noun_of(n)) for n, _ in _identifiers(s))
+        )
         noun = next((noun_of(n) for s in scenes for t in s.subjects for n in t.identifiers), "")
         by_recency = list(dict.fromkeys([*(scene.agent for scene in scenes), *workers]))
         is_aimed = points_at(goal.text, noun)
-        if has_documents and not is_aimed and is_general_question(goal.text):
-            return None
+        mood = mood_of(goal.text)
+        # After a report, "make it shorter" and "can I cancel it?" are about that report.
+        latest = next((m for m in memories if m.goal or any(_scenes([m]))), memories[0])
+        is_after_report = not any(_scenes([latest]))
+        if mood == "inquiry" and not is_aimed:
+            is_one_case = asks_how_it_stands(goal.text)
+            if is_one_case and speaks_of(goal.text, workers[by_recency[0]], ""):
+                return by_recency[0]
+            if has_documents and not is_one_case:
+                return None
         named = [name for name in by_recency if triggered(goal.text, workers[name])]
         named += [name for name in by_recency if named_skill(goal.text, workers[name], noun)]
-        if named:
-            return named[0]
-        # After a report, "make it shorter" is about that report.
-        if not any(_scenes(memories[:1])):
-            return None
-        offers = [_whole(agent) for agent in agents if agent.acts]
+        if mood == "inquiry" and is_aimed:
+            named += [name for name in by_recency[:1] if speaks_of(goal.text, workers[name], noun)]
+        if named or is_after_report:
+            return next(iter(named), None)
+        offers = [
+            offer_of(agent).model_copy(update={"triggers": []}) for agent in agents if agent.acts
+        ]
         # With documents to answer from, a goal that points at nothing may well be for them.
         text = spelled_out(goal.text, noun) if is_aimed or not has_documents else goal.text
         route = await self._router.route(text, offers, context, "route:follow-up")
@@ -76,16 +95,23 @@ class FollowUps:
             return by_recency[0]
         return route.node
 
+    async def is_aimed(self, goal: Goal, context: CallContext) -> bool:
+        """Whether the goal points at a worker's thing, with no report since that it may mean."""
+        memories = [m for m in await self._in_view(goal, context) if m.goal or any(_scenes([m]))]
+        names = (name for scene in _scenes(memories[:1]) for name, _ in _identifiers(scene))
+        return any(points_at(goal.text, noun_of(name)) for name in names)
+
     async def with_scenes(
         self, content: Content, goal: Goal, name: str, context: CallContext
     ) -> Content:
         """Messages are stored, so one that names its own subject carries none."""
         agent = self._registry.known.get(name)
-        names_subject = codes_in(content.text) and not refers_back(content.text)
+        text = content.text
+        names_subject = codes_in(text) and not (refers_back(text) or only_names_another(text))
         if not (agent and _is_worker(agent)) or names_subject:
             return content
         owners = {name, *self._grants.get(name, ())}
-        if not (scenes := shown(await self._in_view(goal, context), owners)):
+        if not (scenes := shown(await self._in_view(goal, context), owners, text)):
             return content
         request = content.read(ActionRequest) or ActionRequest()
         request = request.model_copy(update={"recalled": scenes})
@@ -97,34 +123,38 @@ class FollowUps:
             recall = Recall(
                 tiers=["scene"], conversation=conversation, limit=_IN_VIEW, characters=_ANY_LENGTH
             )
-            if memories := await self._memory.recall(recall, context):
+            kept, known = await self._memory.recall(recall, context), self._registry.known
+            if memories := await self._loose_ends.among(kept, goal, conversation, known):
                 return memories
         return []
 
 
-def shown(memories: Sequence[Memory], owners: Collection[str]) -> list[Scene]:
+def shown(memories: Sequence[Memory], owners: Collection[str], request: str) -> list[Scene]:
     """What these agents learned, newest first.
 
-    If the user has since spoken of another order to anyone else, the scene's own is marked as
-    doubtful. The worker then asks, without learning what was said there.
+    If the user has since spoken to anyone else of another order, or of any other thing that "it"
+    may be, the scene's own is marked as doubtful. The worker then asks, without learning what was
+    said there.
     """
     scenes: list[Scene] = []
-    elsewhere: list[str] = []
+    mentioned: list[str] = []
+    subjects: list[str] = []
     for memory in memories:
         own = [scene for scene in _scenes([memory]) if scene.agent in owners]
-        scenes += [_doubted(scene, elsewhere) for scene in own]
+        scenes += [_doubted(scene, mentioned, subjects, request) for scene in own]
         if memory.scene and not own:
-            values = (value for scene in memory.scene.learned for _, value in _identifiers(scene))
-            elsewhere += codes_in(" ".join([memory.scene.request, *values]))
+            subjects += [value for s in memory.scene.learned for _, value in _identifiers(s)]
+            mentioned += numbers_and_codes_in(memory.scene.request)
     return scenes
 
 
-def _doubted(scene: Scene, later: Sequence[str]) -> Scene:
-    overtaken = [
-        name
-        for name, value in _identifiers(scene)
-        if any(are_alike(code, value) and code.casefold() != value.casefold() for code in later)
-    ]
+def _doubted(scene: Scene, mentioned: list[str], subjects: list[str], request: str) -> Scene:
+    def is_overtaken(name: str, value: str) -> bool:
+        others = [code for code in mentioned + subjects if code.casefold() != value.casefold()]
+        is_vague = not names_kind(request, noun_of(name))
+        return any(are_alike(code, value) or (is_vague and code in subjects) for code in others)
+
+    overtaken = [name for name, value in _identifiers(scene) if is_overtaken(name, value)]
     return scene.model_copy(update={"unsaid": [*scene.unsaid, *overtaken]})
 
 
@@ -142,19 +172,3 @@ def _scenes(memories: Sequence[Memory]) -> Iterator[Scene]:
 def _is_worker(agent: KnownAgent) -> bool:
     """A third party is never one, whatever its card says."""
     return agent.local and is_worker(agent.card)
-
-
-def _skills(agent: KnownAgent) -> list[Candidate]:
-    return [
-        Candidate(
-            name=skill.id,
-            description=skill.description,
-            triggers=[t.removeprefix(TRIGGER_TAG) for t in skill.tags if t.startswith(TRIGGER_TAG)],
-        )
-        for skill in agent.card.skills
-    ]
-
-
-def _whole(agent: KnownAgent) -> Candidate:
-    texts = [text for skill in agent.card.skills for text in (skill.description, *skill.examples)]
-    return Candidate(name=agent.name, description=agent.card.description, examples=texts)

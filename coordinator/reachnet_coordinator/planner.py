@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from reachnet.a2a.cards import TRIGGER_TAG
 from reachnet.a2a.content import Content
 from reachnet.contracts.base import explain
 from reachnet.contracts.delivery import MAX_CHANNELS, DeliveryRequest
@@ -20,6 +19,7 @@ from reachnet.routing.candidate import Candidate
 from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import precedence_of
+from reachnet_coordinator.choice import Choice
 from reachnet_coordinator.criteria import hold_to_standards
 from reachnet_coordinator.delivering import with_deliveries
 from reachnet_coordinator.dispatch import Dispatcher
@@ -28,6 +28,7 @@ from reachnet_coordinator.intent import asks_how, read_intent
 from reachnet_coordinator.journal import Briefing, Goal
 from reachnet_coordinator.memory.service import Memories
 from reachnet_coordinator.memory.tailoring import Tailor
+from reachnet_coordinator.offers import offer_of
 from reachnet_coordinator.planning import (
     RESEARCH,
     Item,
@@ -59,6 +60,7 @@ class Planner:
         self._has_default_sources = bool(runtime.settings.docs)
         self._chat = ChatModel.configured(runtime)
         self._router = Router(runtime, runtime.settings.routing.rules)
+        self._choice = Choice(runtime, dispatcher, self.follow_ups, self._router)
         self._staffing = Staffing(runtime, registry, self._router, self._offer)
 
     async def brief(self, goal: Goal, context: CallContext) -> Briefing:
@@ -102,7 +104,7 @@ class Planner:
         intent = read_intent(goal.text)
         rulings = []
         is_report = goal.names_documents or bool(goal.agents) or self._bars_actions(goal)
-        if not is_report and (last := await self.follow_ups.worker_for(goal, agents, context)):
+        if not is_report and (last := await self._choice.follow_up(goal, agents, context)):
             item = Item(id="act", agent=last, instruction=goal.text)
             return Briefing(intent=intent, plan=_plan_of([item], agents))
         if self._chat:
@@ -115,8 +117,7 @@ class Planner:
                 rulings = [
                     Ruling(kind="plan", standard="plan_valid", decision="degrade", reason=reason)
                 ]
-        workers = [] if is_report else [self._offer(a) for a in agents if a.acts]
-        worker = (await self._router.route(goal.text, workers, context, "route")).node
+        worker = None if is_report else await self._choice.agent_for(goal, agents, context)
         item = Item(
             id="act" if worker else RESEARCH, agent=worker or RESEARCH, instruction=goal.text
         )
@@ -160,15 +161,7 @@ class Planner:
         raise RunError(f"No sound plan was found: {shown['problem']}. Split the goal yourself.")
 
     def _offer(self, agent: KnownAgent) -> Candidate:
-        skills = agent.card.skills
-        tags = (tag for skill in skills for tag in skill.tags if agent.local)
-        return Candidate(
-            name=agent.name,
-            description=agent.card.description,
-            examples=[text for skill in skills for text in (skill.description, *skill.examples)],
-            triggers=[tag.removeprefix(TRIGGER_TAG) for tag in tags if tag.startswith(TRIGGER_TAG)],
-            success_rate=self._dispatcher.success_rate(agent),
-        )
+        return offer_of(agent, self._dispatcher.success_rate(agent))
 
 
 def _plan_of(outline: Sequence[Item], agents: Sequence[KnownAgent]) -> Plan:

@@ -13,6 +13,7 @@ from reachnet.memory.forms import combine
 from reachnet.memory.wishes import Remark, read_remark
 from reachnet.text.form import read_form, stated_form
 from reachnet.text.phrasebook import spoken_language
+from reachnet.text.references import codes_in
 from reachnet_coordinator.substitution import name_in, substituted, with_antecedent
 
 _LONGEST_FOLLOW_UP = 300
@@ -73,7 +74,7 @@ async def sequel_of(said: str, earlier: GoalResult) -> Sequel:
     if case and not _IS_WHOLE_QUESTION.search(other := case[case.lastindex or 0]):
         return Sequel(await substituted(asked, other), form, is_report=True, case=name_in(other))
     if _REFERS_BACK.fullmatch(subject):
-        return Sequel(with_antecedent(subject, asked), form)
+        return Sequel(with_antecedent(subject, asked), form, is_report=not codes_in(subject))
     return Sequel(said)
 
 

@@ -112,7 +112,7 @@ class Worker(Agent):
         attempt = Attempt(self.runtime, repertoire, request, recollection, interview, context)
         try:
             outcome = await attempt.make(self._router, self._chat, self._file.memory.working_window)
-        except UsageError:
+        except (UsageError, InputRequired):
             await self._remember(scene_of([], Said(text), repertoire), assignment)
             raise
         steps = [

@@ -88,7 +88,8 @@ class Attempt:
         if skill is None:
             # A request that names its own subject is routed as if nothing had come before it.
             noun = "" if codes_in(self.text) else self.recollection.noun
-            chooser = Chooser(repertoire, router, interview, self.context, noun)
+            lookup = self.recollection.last_lookup
+            chooser = Chooser(repertoire, router, interview, self.context, noun, lookup)
             plan = await Planner(repertoire, chooser, interview).plan(self.text, given)
         elif skill in repertoire.offers:
             plan = Plan(steps_for([Wish(skill, self.text)], repertoire, given), given)

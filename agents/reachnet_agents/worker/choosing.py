@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Route
-from reachnet.routing.naming import asks_about, named_skill
+from reachnet.routing.naming import named_skill, speaks_of
 from reachnet.routing.rules import triggered
+from reachnet.routing.signs import identifiers_for
 from reachnet.routing.verbs import verb_of
+from reachnet.text.mood import asks_how_it_stands, is_inquiry
 from reachnet.text.phrases import QUOTED, half_width, name_words, without_filler
 from reachnet.text.places import is_street, speaks_of_moving
-from reachnet.text.references import spelled_out
+from reachnet.text.references import noun_of, only_names_another, points_at, spelled_out
 from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import shapes
@@ -30,9 +32,13 @@ class Chooser:
     context: CallContext
     noun: str = ""
     """What "it" stands for, if an earlier task tells."""
+    last_lookup: str = ""
+    """The harmless skill that an earlier task ran last."""
 
     async def choose(self, clause: str, request: str, call_id: str) -> str | None:
         text = _own_words(clause)
+        if is_inquiry(text) or is_inquiry(request) or only_names_another(request):
+            return self._one_of(await self._lookups(text, request, call_id), clause, call_id)
         if procedure := self._procedure_of(self._triggered(text)):
             return procedure
         route, led = await self._route(text, call_id), self._led_by_verb(text)
@@ -51,18 +57,21 @@ class Chooser:
         if route.by == "classifier" and len(led) == 1 and not self._goes_beyond(led[0], route.node):
             options = led if led[0] in options else [*options, *led]
         if route.by == "classifier":
-            options = self._likeliest(options, text)
-        if len(options) == 1:
-            return options[0]
-        offers = [self.repertoire.offers[name] for name in options]
-        return self.interview.choice(call_id, clause, offers)
+            options = self._likeliest(options)
+            if (named := named_skill(text, self._skills(), "")) and named == route.node:
+                return named
+        return self._one_of(options, clause, call_id)
 
     def names_action(self, clause: str) -> bool:
         return bool(self.named(clause) or self.by_place(_own_words(clause)))
 
     def named(self, clause: str) -> set[str]:
         text = _own_words(clause)
-        return {*self._triggered(text), *self._led_by_verb(text), self._named_in(text) or ""} - {""}
+        named = {*self._triggered(text), *self._led_by_verb(text), self._named_in(text) or ""} - {
+            ""
+        }
+        is_asked = is_inquiry(text)
+        return {name for name in named if self.repertoire.offers[name].answers or not is_asked}
 
     def by_place(self, text: str) -> str | None:
         """The only skill that needs an address, if a follow-up gives one."""
@@ -88,6 +97,33 @@ class Chooser:
             banned.update([route.node, *route.rivals] if route.node else dangerous)
         return banned
 
+    def _one_of(self, options: list[str], clause: str, call_id: str) -> str | None:
+        if len(options) < 2:
+            return next(iter(options), None)
+        offers = [self.repertoire.offers[name] for name in options]
+        return self.interview.choice(call_id, clause, offers)
+
+    async def _lookups(self, text: str, request: str, call_id: str) -> list[str]:
+        """Those that may answer a question. What it asks about is looked up, and never done."""
+        offers = [offer for offer in self._offers(text) if offer.answers]
+        takers = [offer for offer in offers if identifiers_for(offer, text)]
+        if only_names_another(text) and self.last_lookup in (offer.name for offer in takers):
+            return [self.last_lookup]
+        spelled = text if self._triggered(text) else spelled_out(text, self.noun)
+        route = await self.router.route(spelled, offers, self.context, call_id)
+        if route.node:
+            return self._likeliest([route.node, *route.rivals])
+        if points_at(text, "") and (takers := [o for o in offers if identifiers_for(o, request)]):
+            return [offer.name for offer in takers]
+        is_aimed = points_at(text, self.noun) or (
+            asks_how_it_stands(text) and speaks_of(text, self._skills(), "")
+        )
+        skills = (offer.name for offer in offers if not offer.parts)
+        nouns = {s: {noun_of(p.name) for p in self.repertoire.identifiers_of(s)} for s in skills}
+        if self.noun and is_aimed:
+            return [skill for skill, own in nouns.items() if self.noun in own]
+        return self._likeliest(route.rivals) if self.noun else []
+
     async def _route(self, text: str, call_id: str) -> Route:
         offers = self._offers(text)
         if self.noun and not self._triggered(text):
@@ -105,15 +141,13 @@ class Chooser:
         alone = await self.router.route(text, self._skills(), self.context, f"{call_id}:skills")
         return alone if alone.node and self._goes_beyond(route.node, alone.node) else route
 
-    def _likeliest(self, options: list[str], text: str) -> list[str]:
-        """A question is for a lookup, and no procedure is a rival of its own harmless part."""
-        options = [
+    def _likeliest(self, options: list[str]) -> list[str]:
+        """No procedure is a rival of its own harmless part."""
+        return [
             o
             for o in options
             if not any(self._goes_beyond(o, part) for part in options if part != o)
         ]
-        harmless = [name for name in options if not self.repertoire.is_dangerous(name)]
-        return harmless if harmless and asks_about(text) else options
 
     def _lacks_place(self, offer: str, text: str) -> bool:
         """Talk of a delivery resembles a change of address, even with no change and no address."""

@@ -6,7 +6,9 @@ from itertools import pairwise
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.language import HAN
+from reachnet.text.mood import is_inquiry
 from reachnet.text.references import refers_back
+from reachnet_agents.worker.arguments.corrections import corrected
 from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
 from reachnet_agents.worker.asking import Interview
@@ -28,6 +30,7 @@ class Planner:
     interview: Interview
 
     async def plan(self, request: str, given: JsonObject) -> Plan:
+        request = corrected(list(self.repertoire.parameters.values()), request)
         clauses = split(request, self._whole_phrases())
         if len(clauses) > MAX_CLAUSES:
             raise UsageError(self.interview.wording.say("too_many_clauses", limit=MAX_CLAUSES))
@@ -39,7 +42,8 @@ class Planner:
             wishes, unfit = ([Wish(offer, request)], []) if offer else ([], unfit)
         if not wishes and (unfit or not forbidden):
             agent, offers = literal(self.repertoire.agent.name), self.repertoire.offers.values()
-            refusal = self.interview.wording.say("nothing_fits", agent=agent, menu=menu(offers))
+            key = "no_answer" if is_inquiry(request) else "nothing_fits"
+            refusal = self.interview.wording.say(key, agent=agent, menu=menu(offers))
             raise UsageError(refusal)
         chains = any(wish.offer in self.repertoire.procedures for wish in wishes)
         banned = await self.chooser.banned_by(forbidden) if chains else set()

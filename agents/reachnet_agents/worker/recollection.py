@@ -11,7 +11,8 @@ from reachnet.contracts.action import Scene, Subject
 from reachnet.contracts.base import JsonObject
 from reachnet.skills.results import parse_result
 from reachnet.text.phrases import START, blanked, half_width, phrase
-from reachnet.text.references import are_alike, codes_in, noun_of, points_elsewhere
+from reachnet.text.references import are_alike, codes_in, names_kind, noun_of, points_elsewhere
+from reachnet_agents.worker.arguments.corrections import superseded
 from reachnet_agents.worker.arguments.parameters import Parameter, as_text
 from reachnet_agents.worker.arguments.reading import distinct, read
 
@@ -42,6 +43,10 @@ class Recollection:
         nouns = (noun_of(name) for subject in subjects for name in subject.identifiers)
         return next(filter(None, nouns), "")
 
+    @property
+    def last_lookup(self) -> str:
+        return next((scene.lookup for scene in self.scenes if scene.lookup), "")
+
     def referents(self, parameter: Parameter, among: Sequence[Parameter]) -> Referents:
         """What the request may mean for an identifier that it does not give."""
         is_overtaken = False
@@ -56,6 +61,10 @@ class Recollection:
                 return Referents(values, is_plain and is_fresh and agrees)
             # "It" is then the ticket that a tool has just opened, and not an older one.
             is_overtaken |= any(_may_be(parameter, name) for name in scene.unsaid)
+            # Nor is it the booking, once the user has gone on to speak of an order.
+            is_overtaken |= bool(scene.subjects) and not names_kind(
+                self.request, noun_of(parameter.name)
+            )
         return Referents([])
 
     def details(
@@ -84,7 +93,8 @@ class Recollection:
         spans = read(among, self.request).spans
         if any(mention.parameter == parameter.name for mention in spans):
             return True
-        rest = blanked(half_width(self.request), [(m.start, m.end) for m in spans])
+        taken = [(m.start, m.end) for m in spans] + superseded(among, self.request)
+        rest = blanked(half_width(self.request), taken)
         noun = phrase(noun_of(parameter.name))
         number = rf"(?:{noun}(?: no\.?| number)?|#|[单票号])\s*[A-Za-z-]*\d|{START}\d[\d-]{{3,}}"
         return bool(re.search(number, rest, re.IGNORECASE))

@@ -5,11 +5,11 @@ from importlib.metadata import version
 
 from a2a.types import AgentCard, AgentSkill
 
-from reachnet.a2a.cards import ACTION_TAG, TRIGGER_TAG
 from reachnet.contracts.procedure import SavedProcedure
 from reachnet.errors import ConfigurationError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.routing.candidate import Candidate
+from reachnet.routing.tags import tags_of
 from reachnet.skills.agentfile import AgentFile, Procedure, ProcedureStep
 from reachnet.text.phrases import name_words
 from reachnet_agents.worker.arguments.parameters import Parameter, identifiers_of, parameters_of
@@ -104,7 +104,7 @@ class Repertoire:
                 name=offer.name,
                 description=offer.description,
                 examples=offer.examples,
-                tags=[ACTION_TAG, *(TRIGGER_TAG + trigger for trigger in offer.triggers)],
+                tags=tags_of(offer),
             )
             for offer in self.offers.values()
         ]

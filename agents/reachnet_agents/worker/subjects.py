@@ -62,8 +62,12 @@ def scene_of(results: Sequence[NodeResult], said: Said, repertoire: Repertoire) 
         for name, value in _mentioned(said.text, repertoire)
         if value not in called
     ]
+    offers = (repertoire.offers.get(result.call.node) for result in reversed(results))
+    lookups = (each.name for each in offers if each and each.answers and not each.dangerous)
     return Scene(
-        subjects=_merged(subjects)[:MAX_SUBJECTS], unsaid=sorted(set(unsaid))[:_MAX_UNSAID]
+        subjects=_merged(subjects)[:MAX_SUBJECTS],
+        unsaid=sorted(set(unsaid))[:_MAX_UNSAID],
+        lookup=next(lookups, ""),
     )
 
 

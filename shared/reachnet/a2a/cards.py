@@ -13,6 +13,14 @@ CONTRACTS_EXTENSION = "urn:reachnet:contracts:1"
 ACTION_TAG = "action"
 TRIGGER_TAG = "trigger:"
 """Starts a skill's tag that holds a phrase for the router's rules."""
+CHANGES_TAG = "changes"
+"""On a skill that changes something, and so is no answer to a question."""
+PATTERN_TAG = "pattern:"
+"""Starts a tag that holds an identifier's parameter and its pattern, joined by "="."""
+DATED_TAG = "dated:"
+"""Starts a tag that holds the kind of thing, such as "booking", to which a skill gives a date."""
+VALUE_TAG = "value:"
+"""Starts a tag that holds one choice of a required parameter."""
 
 DataParts = type[BaseModel] | tuple[type[BaseModel], ...] | None
 

@@ -35,6 +35,8 @@ class Scene(Contract):
     subjects: list[Subject] = []
     unsaid: list[str] = []
     """The names of identifiers that came up, but only from a tool or a model."""
+    lookup: str = ""
+    """The harmless skill that ran last, which "what about ORD-2?" runs again."""
 
 
 class ActionRequest(Contract):

@@ -48,6 +48,8 @@ class Basis(Contract):
     form: Form = Form()
     attached_to: str = ""
     """The goal whose message holds the attached files."""
+    heard_at: float = 0
+    """When its user last spoke to it, in seconds since 1970."""
 
 
 class Step(Contract):

@@ -8,6 +8,7 @@ from pydantic import Field
 from reachnet.contracts.base import Contract
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.definition import NodeDefinition
+from reachnet.routing.traits import acts, dated_by, patterns_of, values_of
 
 
 class Candidate(Contract):
@@ -21,10 +22,22 @@ class Candidate(Contract):
     """The skills that it runs, if it is a chain of them. It cannot do what they cannot."""
     success_rate: float = Field(1.0, ge=0, le=1)
     dangerous: bool = False
+    acts: bool = False
+    """It changes something, and so is no answer to a question."""
+    patterns: dict[str, str] = {}
+    """What its identifiers look like, by parameter."""
+    values: list[str] = []
+    """The choices of its required parameters, and their aliases."""
+    dated: list[str] = []
+    """The kinds of thing that it identifies, if it also requires a date."""
 
     @property
     def has_effects(self) -> bool:
         return any(each.dangerous for each in (self, *self.parts))
+
+    @property
+    def answers(self) -> bool:
+        return not any(each.acts for each in (self, *self.parts))
 
     @classmethod
     def of(cls, definition: NodeDefinition, success_rate: float = 1.0) -> "Candidate":
@@ -37,6 +50,10 @@ class Candidate(Contract):
             triggers=definition.triggers,
             success_rate=success_rate,
             dangerous=definition.dangerous,
+            acts=acts(definition),
+            patterns=patterns_of(definition),
+            values=values_of(definition),
+            dated=dated_by(definition),
         )
 
 

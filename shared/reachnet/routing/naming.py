@@ -9,42 +9,62 @@ from importlib.resources import files
 
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.verbs import disclaims, verb_of
-from reachnet.text.phrases import END, any_phrase, name_words
+from reachnet.text.mood import is_inquiry
+from reachnet.text.phrases import any_phrase, name_words
 from reachnet.text.places import gives_street
 
 _VAGUE = frozenset(
     {"get", "set", "do", "make", "new", "send", "check", "change", "update", "find", "show"}
     | {"user", "customer", "info", "and", "to", "by", "for", "of"}
 )
-# "Has it been refunded?" and 退款了吗 ask how things stand, and not for a refund.
-_ASKS_ABOUT = re.compile(
-    rf"^\W*(?:what(?! about)|how(?! about| do i| can i)|why|when|where|who|which|has|was|did"
-    rf"|is(?! it (?:possible|ok|too late)| there)){END}"
-    r"|(?<![能以])[^能以]{2}了(?:吗|没)|是什么|是多少|哪|怎么样|什么时候|有没有(?!办法)",
+
+_DATE = re.compile(
+    r"\d{4}[-/]\d\d?[-/]\d|\d ?月 ?\d|\d(?:st|nd|rd|th)? (?:of )?(?-i:[A-Z])[a-z]{2,8},? \d{4}"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d",
     re.IGNORECASE,
 )
 
 
-def asks_about(text: str) -> bool:
-    return bool(_ASKS_ABOUT.search(text))
-
-
 def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None:
     """The only skill of whose name the text has a word that is in no other's, as "refund" is."""
-    words = name_words(text)
-    said = {word.removesuffix(end) for word in words for end in ("", "s", "d", "ed", "ing")}
-    said |= {word for word, pattern in _synonyms().items() if pattern.search(text)}
-    if not said & _synonyms().keys() and gives_street(text):
-        said.add("address")
-    if asks_about(text):
-        said &= {"status"}
+    said = _said(text)
+    if is_inquiry(text):
+        skills = [skill for skill in skills if skill.answers]
     counts = Counter(word for skill in skills for word in set(name_words(skill.name)))
     telling = {word for word, count in counts.items() if count == 1} - _VAGUE - {*noun.split()}
     named = [skill for skill in skills if telling & said & set(name_words(skill.name))]
+    if not named and _DATE.search(text):
+        # "Make it May 9" names no skill, and only one takes both a booking and a date.
+        named = [skill for skill in skills if noun in skill.dated]
     return named[0].name if len(named) == 1 and not disclaims(named[0], verb_of(text)) else None
+
+
+def speaks_of(text: str, skills: Sequence[Candidate], noun: str) -> bool:
+    """Whether the text has a telling word of any of these skills' names, in whatever mood."""
+    words = {word for skill in skills for word in name_words(skill.name)}
+    return bool(_said(text) & words - _VAGUE - {*noun.split()})
+
+
+def other_words_for(word: str) -> list[str]:
+    return _table().get(word, [])
+
+
+def _said(text: str) -> set[str]:
+    endings = ("", "s", "d", "ed", "led", "ing", "ling", "lation")
+    said = {word.removesuffix(end) for word in name_words(text) for end in endings}
+    said |= {word for word, pattern in _synonyms().items() if pattern.search(text)}
+    if not said & _synonyms().keys() and gives_street(text):
+        said.add("address")
+    return said
+
+
+@cache
+def _table() -> dict[str, list[str]]:
+    return tomllib.loads((files(__package__) / "synonyms.toml").read_text("utf-8"))
 
 
 @cache
 def _synonyms() -> dict[str, re.Pattern[str]]:
-    table = tomllib.loads((files(__package__) / "synonyms.toml").read_text("utf-8"))
-    return {word: re.compile(any_phrase(others), re.IGNORECASE) for word, others in table.items()}
+    return {
+        word: re.compile(any_phrase(others), re.IGNORECASE) for word, others in _table().items()
+    }

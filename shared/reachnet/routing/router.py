@@ -23,9 +23,11 @@ from reachnet.routing.decision import (
     still_open,
 )
 from reachnet.routing.rules import matching_rules, triggered
+from reachnet.routing.signs import with_signs
 from reachnet.routing.verbs import claims, disclaims, verb_of
 from reachnet.runtime import Runtime
 from reachnet.settings import Rule
+from reachnet.text.mood import asks_how_it_stands, is_inquiry
 
 _RATES = {"__all__": {"success_rate"}}
 _log = logging.getLogger(__name__)
@@ -68,9 +70,12 @@ async def choose(
     request: str, candidates: Sequence[Candidate], stated: Sequence[Rule], pick: Pick | None
 ) -> Route:
     """The choice alone, with nothing recorded."""
+    if not all(each.answers for each in candidates) and is_inquiry(request):
+        candidates = [each for each in candidates if each.answers]
     if not candidates or not request.strip():
         return decide([])
-    verb = verb_of(request)
+    # 退款了吗 opens with a verb, and does not ask for it to be done.
+    verb = "" if asks_how_it_stands(request) else verb_of(request)
     ruled_out = {each.name for each in candidates if disclaims(each, verb)}
     able = [each for each in candidates if each.name not in ruled_out]
     if not able:
@@ -84,7 +89,7 @@ async def choose(
     scored = [c.model_copy(update=bare) if c.name in ruled_out else c for c in candidates]
     # Unlike asyncio's, this thread does not hold up an exit while it downloads a model.
     scores = await to_thread.run_sync(_classify, request, scored, abandon_on_cancel=True)
-    scores = discounted_if_small_talk(request, scores)
+    scores = discounted_if_small_talk(request, with_signs(request, scores))
     if ruled_out:
         claiming = [each.name for each in able if claims(each, verb)]
         called_for = {*claiming, *named, *(rule.target for rule in rules)}

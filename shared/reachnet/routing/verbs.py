@@ -8,7 +8,8 @@ from reachnet.text.language import HAN
 from reachnet.text.phrases import name_words, phrase, without_filler
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help) |想要?|需要|要)+",
+    r"^(?:(?:do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help) "
+    r"|(?:想要?|需要|要|能不能|能否|能|可不可以|可以) ?)+",
     re.IGNORECASE,
 )
 _QUESTION_WORDS = frozenset({"how", "what", "when", "where", "whether", "which", "who", "why"})

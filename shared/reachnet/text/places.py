@@ -7,7 +7,8 @@ from reachnet.text.phrases import END, START, half_width, without_filler
 _LEAD = re.compile(
     rf":(?!//)|[-=]?>|→|{START}(?:to|into|is(?: now)?|be|as|at|with|use|read|it['’]s){END}"
     r"|(?:[改换变更寄送发搬置设投]|一下)(?:[为到至往去]|成(?!都市))"
-    r"|地址[^\s,:]{0,4}?(?:[为到至是用]|成(?!都市))|(?:应该|的)[是为]|[写填]成?|住在",
+    r"|地址[^\s,:]{0,4}?(?:[为到至是用]|成(?!都市))|(?:应该|的)[是为]|[写填]成?|住在"
+    r"|(?:^|[,而])是",
     re.IGNORECASE,
 )
 _WEAK_LEAD = re.compile(
@@ -82,6 +83,12 @@ def speaks_of_moving(text: str) -> bool:
 
 def is_street(place: str) -> bool:
     return bool(_STREET.search(place))
+
+
+def is_only_street(text: str) -> bool:
+    """Whether all of it is one address, with no words before or after."""
+    is_whole = _span(text, 0) == (0, len(text)) and all(map(_is_place, text.split(",")))
+    return is_whole and is_street(text) and not re.search(r" (?:to|but|from) |而|,\s*是", text)
 
 
 def _span(text: str, start: int) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import re
 
-from reachnet.text.phrases import END, QUOTED, START, half_width, name_words, phrase
+from reachnet.text.phrases import END, QUOTED, START, half_width, name_words, phrase, without_filler
 
 CODE_WORDS = frozenset({"id", "ids", "number", "no", "code", "sku", "key", "ref", "reference"})
 
@@ -30,11 +30,22 @@ _FOR_DOCUMENTS = re.compile(
     r"|报告|简报|总结|政策|介绍|对比|规定|规则|(?<!走..)流程|手册|条件|标准|文档",
     re.IGNORECASE,
 )
-_GENERAL_QUESTION = re.compile(
-    rf"^\W*(?:(?:what|how)(?! about)|why|when|where|who|which|does|are|do (?:we|you|i)){END}"
-    r"|如何|怎[么样]|什么|多久|多少|哪些|几天",
+_ANOTHER_CASE = re.compile(
+    rf"{START}(?:(?:what|how) about|what of|(?:do )?(?:the )?same(?: thing)?|again|next|then|so"
+    rf"|one){END}|那么?|还有|再来|换成|同样|这个|怎么样",
     re.IGNORECASE,
 )
+_KINDS_IN_CHINESE = {
+    "account": "账[户号]",
+    "appointment": "预约",
+    "booking": "预[订定]|订[房单]",
+    "employee": "员工",
+    "invoice": "发票|账单",
+    "order": "订单|[这那该此]一?笔?单",
+    "project": "项目",
+    "reservation": "预[订定约]",
+    "ticket": "工单|票",
+}
 _EMPTY_IT = re.compile(
     rf"{START}(?:is it \w+ (?:to|that|for)|it (?:takes?|costs?|means?) to"
     rf"|does it (?:take|cost)){END}",
@@ -52,18 +63,32 @@ def refers_back(text: str) -> bool:
 
 def may_follow_up(text: str) -> bool:
     """Whether it can be about the last thing: it names no other, and asks for no report."""
-    own = _own(text)
-    return not (codes_in(text) or _FOR_DOCUMENTS.search(own) or own[_MAX_FOLLOW_UP_CHARACTERS:])
+    return not (codes_in(text) or is_for_documents(text) or _own(text)[_MAX_FOLLOW_UP_CHARACTERS:])
 
 
-def is_general_question(text: str) -> bool:
-    return bool(_GENERAL_QUESTION.search(_own(text)))
+def is_for_documents(text: str) -> bool:
+    return bool(_FOR_DOCUMENTS.search(_own(text)))
+
+
+def only_names_another(text: str) -> bool:
+    """Whether it gives an identifier and no verb, as "what about BK-6001?" and 那 BK-6001 呢 do."""
+    rest, codes = _CODE.subn(" ", half_width(text))
+    kinds = "|".join([*_KINDS_IN_CHINESE.values(), *_KINDS_IN_CHINESE])
+    rest = re.sub(kinds, " ", _ANOTHER_CASE.sub(" ", rest), flags=re.IGNORECASE)
+    return codes > 0 and not without_filler(rest)
+
+
+def names_kind(text: str, noun: str) -> bool:
+    """Whether it says "the booking" or 预订, which leaves no doubt about the kind of thing."""
+    pattern = rf"{phrase(noun)}|{_KINDS_IN_CHINESE.get(noun, '(?!)')}"
+    return bool(re.search(pattern, _own(text), re.IGNORECASE))
 
 
 def points_at(text: str, noun: str) -> bool:
     """Whether it says "it" or "that order", and not just "this year" or "how long does it take"."""
     own = _EMPTY_IT.sub(" ", _own(text))
-    named = rf"{START}(?:this|that|the|same|my) {phrase(noun)}|(?:[这那该此]|刚才)\S{{0,3}}[单票]"
+    in_chinese = r"(?:[这那该此]|刚才)\S{0,3}(?:[单票]|预[订定约])"
+    named = rf"{START}(?:this|that|the|same|my) {phrase(noun)}|{in_chinese}"
     return bool(_PRONOUN.search(own) or re.search(named, own, re.IGNORECASE))
 
 
@@ -103,9 +128,18 @@ def codes_in(text: str) -> list[str]:
     return _CODE.findall(half_width(text))
 
 
+def numbers_and_codes_in(text: str) -> list[str]:
+    """With the numbers that are long enough to be identifiers."""
+    return codes_in(text) + re.findall(
+        rf"{START}(?<![-/])\d{{4,}}{END}(?![-/年])", half_width(text)
+    )
+
+
 def are_alike(code: str, other: str) -> bool:
-    """Whether two codes start with the same letters, and so name the same kind of thing."""
+    """Whether two codes start with the same letters, or are numbers of one length."""
     first, second = (re.split(r"[\W\d_]", each.casefold())[0] for each in (code, other))
+    if code.isdecimal() and other.isdecimal():
+        return len(code) == len(other)
     return bool(first) and first == second
 
 

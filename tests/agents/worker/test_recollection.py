@@ -58,6 +58,11 @@ async def test_the_approval_shows_the_remembered_order_and_the_reply_its_origin(
     assert f"From your earlier request: `order_id={ORDER}`" in (await task.decide()).result.summary
 
 
+async def test_an_order_is_it_while_its_task_still_waits(chat):
+    assert "region" in (await ask(chat, f"and {OTHER}?")).question
+    assert calls_of(await ask(chat, "refund it")) == refund_of(OTHER)
+
+
 async def test_a_lookup_keeps_its_region_only_for_the_same_order(chat):
     assert (await ask(chat, "check the order")).inputs == [
         {"order_id": ORDER, "region": "east_china"}

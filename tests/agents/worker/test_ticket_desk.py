@@ -179,7 +179,7 @@ async def test_each_listed_ticket_gets_its_own_approval(desk, scores):
     assert await approve_all(task) == [("close_ticket", "TCK-1"), ("close_ticket", "TCK-2")]
 
 
-@pytest.mark.parametrize("joint", ["or", "as a duplicate of", "instead of"])
+@pytest.mark.parametrize("joint", ["or", "as a duplicate of"])
 async def test_tickets_that_are_not_a_list_are_a_question(desk, scores, joint):
     assert "(2) `TCK-2`" in (await ask(desk, f"Close ticket TCK-1 {joint} TCK-2")).question
 

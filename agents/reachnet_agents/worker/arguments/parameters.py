@@ -1,6 +1,5 @@
 """A skill's parameters, as the readers of text need them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,14 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.errors import ConfigurationError
 from reachnet.nodes.definition import NodeDefinition
+from reachnet.nodes.properties import (
+    choices_of,
+    names_in,
+    pattern_of,
+    property_of,
+    required_in,
+    type_of,
+)
 from reachnet.nodes.schema import Schema
 from reachnet.text.phrases import name_words
 from reachnet.text.references import CODE_WORDS
@@ -22,7 +29,6 @@ Kind = Literal[
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
 _FORMATS |= {"period": "period"}
-_ORDINARY_WORDS = ("the", "check", "Please", "customer", "Customer", "two words")
 _NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
 _PROSE_NAMES = (
@@ -40,7 +46,6 @@ _PROSE_NAMES = (
     }
     | {"comment", "note", "reason", "problem", "issue", "request", "prompt", "question"}
 )
-_MAX_REFERENCES = 8
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class Parameter:
 
     @cached_property
     def kind(self) -> Kind:
-        stated = _type_of(self.schema)
+        stated = type_of(self.schema)
         if self.choices:
             return "choice"
         if stated in ("object", "array"):
@@ -98,11 +103,7 @@ class Parameter:
 
     @cached_property
     def choices(self) -> list[JsonValue]:
-        branches = [self.schema, *_objects(self.schema.get("oneOf") or self.schema.get("anyOf"))]
-        constants = [branch["const"] for branch in branches if "const" in branch]
-        return [
-            value for value in _items(self.schema.get("enum")) or constants if value is not None
-        ]
+        return choices_of(self.schema)
 
     @cached_property
     def aliases(self) -> dict[str, list[str]]:
@@ -111,17 +112,7 @@ class Parameter:
 
     @cached_property
     def pattern(self) -> str | None:
-        """The schema's pattern without its anchors, unless it would match ordinary words."""
-        stated = str(self.schema.get("pattern", ""))
-        bare = re.sub(r"(?<![\\\[])\^|(?<!\\)\$(?=[|)]|$)|\\[AZzb]", "", stated)
-        if stated.startswith("^") and not stated.endswith("$"):
-            bare = rf"(?:{bare})(?:[\w-]*\w)?"
-        try:
-            compiled = re.compile(f"(?:{bare})", re.ASCII)
-        except re.error:
-            return None
-        is_loose = not stated or any(compiled.fullmatch(word) for word in _ORDINARY_WORDS)
-        return None if is_loose else compiled.pattern
+        return pattern_of(self.schema)
 
     @cached_property
     def words(self) -> list[str]:
@@ -155,17 +146,10 @@ def identifiers_of(parameters: Sequence[Parameter], is_dangerous: bool) -> list[
 def parameters_of(definition: NodeDefinition) -> list[Parameter]:
     root = definition.parameters
     owner = Schema(root, f"'parameters' of {definition.id}")
-    required = [str(name) for name in _items(root.get("required"))]
-    stated = root.get("properties")
-    properties = stated if isinstance(stated, dict) else {}
     parameters = []
-    for name in dict.fromkeys([*properties, *required]):
-        schema = _resolved(properties.get(name), root)
-        needed = name in required and "default" not in schema
-        if is_list := _type_of(schema) == "array":
-            schema = {"description": schema.get("description", "")} | _resolved(
-                schema.get("items"), root
-            )
+    for name in names_in(root):
+        schema, is_list = property_of(root, name)
+        needed = name in required_in(root) and "default" not in schema
         parameters.append(Parameter(name, needed, schema, is_list, owner))
         _check_aliases(parameters[-1], definition.id)
     return parameters
@@ -179,37 +163,3 @@ def _check_aliases(parameter: Parameter, skill: str) -> None:
         raise ConfigurationError(f'Write {place} like {{"value": ["other name"]}}.') from error
     if unknown:
         raise ConfigurationError(f"{place} names {min(unknown)!r}, which is not in its enum.")
-
-
-def _resolved(schema: JsonValue, root: JsonObject) -> JsonObject:
-    """The schema behind local references, and behind "this or null"."""
-    resolved = dict(schema) if isinstance(schema, dict) else {}
-    for _ in range(_MAX_REFERENCES):
-        branches = _objects(resolved.get("anyOf") or resolved.get("allOf"))
-        branches = [branch for branch in branches if branch.get("type") != "null"]
-        if "$ref" in resolved:
-            resolved = _referent(str(resolved.pop("$ref")), root) | resolved
-        elif len(branches) == 1:
-            resolved.pop("anyOf" if "anyOf" in resolved else "allOf")
-            resolved = branches[0] | resolved
-    return resolved
-
-
-def _referent(reference: str, root: JsonObject) -> JsonObject:
-    found: JsonValue = root
-    for step in reference.split("/")[1:]:
-        found = found.get(step) if isinstance(found, dict) else None
-    return found if isinstance(found, dict) else {}
-
-
-def _type_of(schema: JsonObject) -> str:
-    stated = _items(schema.get("type")) or [schema.get("type", "string")]
-    return next((str(name) for name in stated if name != "null"), "string")
-
-
-def _items(value: JsonValue) -> list[JsonValue]:
-    return value if isinstance(value, list) else []
-
-
-def _objects(value: JsonValue) -> list[JsonObject]:
-    return [item for item in _items(value) if isinstance(item, dict)]

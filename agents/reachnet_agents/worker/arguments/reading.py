@@ -8,6 +8,7 @@ from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.text.phrases import blanked, half_width, without_filler
+from reachnet_agents.worker.arguments.corrections import superseded
 from reachnet_agents.worker.arguments.freetext import free_text
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels, mentions, value_of
 from reachnet_agents.worker.arguments.parameters import Parameter
@@ -25,6 +26,7 @@ class Reading:
 
 
 def read(parameters: Sequence[Parameter], text: str) -> Reading:
+    text = blanked(text, superseded(parameters, text))
     kept = _surest(mentions(parameters, text), parameters)
     named = {mention.parameter for mention in kept}
     wanted = [p for p in parameters if p.kind == "text" and p.name not in named]
