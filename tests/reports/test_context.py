@@ -56,3 +56,15 @@ async def test_what_the_standards_bar_is_masked_even_where_the_context_is_cut(co
 
 async def test_a_source_that_the_caller_may_not_read_gives_no_context(context_of):
     assert await context_of("Open. Closed.", "Open.", Caller(user="li")) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (r"Files are in C:\park\new_*_2027. ", "It costs 5*3*2 points."),
+        ("Press the ` key. ", "Then wait."),
+        ("费用为单价*2。", "带*的必填。"),
+    ],
+)
+async def test_a_quote_reads_the_same_in_its_context(context_of, first, second):
+    assert await context_of(first + second, second) == [f"{first}<{second}>"]

@@ -21,7 +21,7 @@ TURN_QUOTES = 8
 Item = TypeVar("Item")
 
 _MARKER = re.compile(r"\s*[\[(（【]e\d+(?:[,，、 ]+e\d+)*[\])）】]")
-_MARKUP = re.compile(r"^(?:[-*•]|#+|e\d+:) +|\*\*(?=\S)(.+?)\*\*|`([^`]+)`")
+_MARKUP = re.compile(r"^(?:[-*•]|#+|e\d+:) +|(?<![A-Za-z\d)*])\*\*(?=\S)(.+?)\*\*|`([^`]+)`")
 
 
 def batches(excerpts: Iterable[Excerpt]) -> list[list[Excerpt]]:

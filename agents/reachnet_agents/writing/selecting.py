@@ -14,7 +14,8 @@ LONGEST_LABEL = 5
 """In words. So few, with no full stop and no value, are a caption and not a statement."""
 
 _DEBRIS = re.compile(
-    r"\{\{[<%]|\{%|\]\(\S|\*\*\w[^*]*\*\*|<!--|-->$|</\w+>|^(?::::|!!!|```|#+ |\.\. \S+::)|^\W*$"
+    r"\{\{[<%]|\{%|\]\(\S|(?<![A-Za-z\d)*])\*\*\w[^*]*\*\*"
+    r"|<!--|-->$|</\w+>|^(?::::|!!!|```|#+ |\.\. \S+::)|^\W*$"
 )
 _VALUE = re.compile(r"\d|: |：")
 _NOT_WORDING = re.compile(r"[\s\"'“”‘’，、；：]|[,;:](?!\d)|[.!。！]$")

@@ -13,6 +13,8 @@ from reachnet.identity.caller import Caller
 from reachnet.reports.page import Line, Page, Quote, Reference
 from reachnet.standards.screening import conceal
 from reachnet.store.sources import SourceStore
+from reachnet.text.markup import join_lines
+from reachnet.text.sentences import sentence_spans
 from reachnet.text.wording import plain
 
 Blocks = list[tuple[Span, Passage]]
@@ -97,7 +99,8 @@ class _Reader:
 
     def _line(self, place: int, quotes: Sequence[str], is_before: bool) -> Line:
         # Concealed while it is whole: a secret that was cut short would not be recognised.
-        kind, rest = self._kind(place), self._concealed(self._blocks[place][0].text)
+        block = self._blocks[place][0]
+        kind, rest = block.kind, self._concealed(_text_of(block, quotes))
         pieces: list[tuple[str, bool]] = []
         for quote in quotes:
             # Concealing also folds full-width characters.
@@ -113,6 +116,18 @@ class _Reader:
         if text not in self._shown:
             self._shown[text] = conceal(text, self._standards)
         return self._shown[text]
+
+
+def _text_of(block: Span, quotes: Sequence[str]) -> str:
+    """Sentence by sentence, as quotes are read, lest marks in two sentences pass for a pair."""
+    if block.kind != "prose":
+        return block.text
+    text, last = "", 0
+    for start, end in sentence_spans(block.quote):
+        gap = block.quote[last:start]
+        text, last = text + ("\n" if "\n" in gap else gap) + block.slice(start, end).text, end
+    text = join_lines(text)
+    return text if all(quote in text for quote in quotes) else block.text
 
 
 def _start_of(text: str) -> str:

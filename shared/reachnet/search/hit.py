@@ -13,7 +13,11 @@ from reachnet.text.language import Language, language_of
 from reachnet.text.markup import CELL_SEPARATOR
 from reachnet.text.terms import compounds_of, terms_of
 
-_NOT_WORDS = re.compile(r"\]\([^()]*\)|<!--.*?-->|\{\{[<%].*?[>%]\}\}|[\[*`]", re.DOTALL)
+_NOT_WORDS = re.compile(
+    r"\]\([^()]*\)|<!--.*?-->|\{\{[<%].*?[>%]\}\}|[\[`]"
+    r"|(?<![A-Za-z\d*])\*++|(?<!\*)\*++(?![A-Za-z\d])",
+    re.DOTALL,
+)
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 

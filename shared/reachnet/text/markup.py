@@ -2,10 +2,12 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING, Literal
+
+from reachnet.text.emphasis import NEAR, is_emphasis
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,14 +29,17 @@ BLOCK_TAGS = (
 _INLINE_TAGS = "a|b|center|code|em|font|i|img|kbd|mark|small|span|strong|sub|sup|u"
 _SILENT_TAG = re.compile(rf"<!--|</?(?:{_INLINE_TAGS})[\s/>]", re.IGNORECASE)
 _BREAKING_TAG = re.compile(rf"</?(?:{BLOCK_TAGS})[\s/>]", re.IGNORECASE)
-_NOT_WORDS = re.compile(rf"{SHORTCODE}|\[\^[\w-]+\]|\{{#[\w.-]+\}}|\[![A-Z]+\]")
+_NOT_WORDS = re.compile(rf"{SHORTCODE}|\[\^(?!(?:\w-\w)+\])[\w-]+\]|\{{#[\w.-]+\}}|\[![A-Z]+\]")
 _REFERENCE_LINK = re.compile(r"(?<![\w\]])\[([^\[\]]*[^\W\d][^\[\]]*)\]\[[^\[\]]*\]")
 _PARAMETER = re.compile(r"\{\{[<%] *param \"?([\w.-]+)\"? *[>%]\}\}")
 _LINE_BREAK = re.compile(r"\n[ \t>]*")
 _WIDE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"
 _BREAK_IN_CHINESE = re.compile(rf"(?<={_WIDE}) *\n(?={_WIDE})")
 # CommonMark leaves "**注意：**请" as it is, though its writer meant bold.
-_UNPARSED_BOLD = re.compile(r"\*\*(?=\S)(.+?)\*\*")
+_UNPARSED_BOLD = re.compile(r"(?P<stars>\*\*)(?=\S)(?P<stressed>.+?)\*\*")
+# In "a<b and c>d", there is no tag.
+_COMPARISON = re.compile(r"<[abiup] [\w ]*\w>", re.IGNORECASE)
+_FIGURE = re.compile(r"[-−+]?\d")
 _MAY_BE_MARKUP = re.compile(r"[*_`\[<&\\\0]")
 _MAY_CHANGE = re.compile(r"[*_`\[<&\\\0{\n]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -87,9 +92,13 @@ def _render_rst(quote: str, kind: QuoteKind) -> str:
         return textwrap.dedent(quote)
     if kind in ("header", "row"):
         return join_cells(_render_rst(cell, "prose") for cell in _rst_cells(quote))
-    return _RST_INLINE.sub(
-        lambda found: found[found.lastgroup] if found.lastgroup else "", join_lines(quote)
-    )
+    return _RST_INLINE.sub(_rst_words, join_lines(quote))
+
+
+def _rst_words(found: re.Match[str]) -> str:
+    if found["stars"]:
+        return _unstressed(found)
+    return found[found.lastgroup] if found.lastgroup else ""
 
 
 def _rst_cells(row: str) -> list[str]:
@@ -110,18 +119,57 @@ def _render_inline(markup: str) -> str:
     markup = _REFERENCE_LINK.sub(r"\1", _NOT_WORDS.sub("", markup))
     if not _MAY_BE_MARKUP.search(markup):
         return " ".join(markup.split())
-    tokens = _parser().parseInline(markup)[0].children or []
-    return " ".join("".join(map(_words_of, tokens)).split())
+    return " ".join(_words_of(_parser().parseInline(markup)[0].children or []).split())
 
 
-def _words_of(token: "Token") -> str:
+def _words_of(tokens: Sequence["Token"]) -> str:
+    pieces = list(map(_shown, tokens))
+    text, offsets = "".join(pieces), [0, *accumulate(map(len, pieces))]
+    opened: list[int] = []
+    for place, token in enumerate(tokens):
+        at = offsets[place]
+        if token.type in ("em_open", "strong_open"):
+            opened.append(place)
+        elif token.type in ("em_close", "strong_close"):
+            start = offsets[opening := opened.pop()]
+            if not _is_stressed(token.markup, text, (start, start), (at, at)):
+                pieces[opening] = pieces[place] = token.markup
+        elif at and text[at - 1].isdigit() and _FIGURE.match(text, at) and not pieces[place]:
+            pieces[place] = _between_figures(token)
+    return "".join(pieces)
+
+
+def _between_figures(token: "Token") -> str:
+    """Ten cubed is not 103."""
+    if token.type == "image" or token.content.lower().startswith("<img"):
+        return " "
+    return {"<sup": "^", "<sub": "_"}.get(token.content[:4].lower(), "")
+
+
+def _is_stressed(mark: str, text: str, opening: tuple[int, int], closing: tuple[int, int]) -> bool:
+    before, after = (
+        text[max(opening[0] - NEAR, 0) : opening[0]],
+        text[closing[1] : closing[1] + NEAR],
+    )
+    return is_emphasis(mark, before, text[opening[1] : closing[0]], after)
+
+
+def _unstressed(found: re.Match[str]) -> str:
+    (start, end), mark = found.span("stressed"), found["stars"]
+    is_stressed = _is_stressed(mark, found.string, (found.start(), start), (end, found.end()))
+    return found["stressed"] if is_stressed else found[0]
+
+
+def _shown(token: "Token") -> str:
     match token.type:
         case "text":
-            return _UNPARSED_BOLD.sub(r"\1", token.content)
+            return _UNPARSED_BOLD.sub(_unstressed, token.content)
         case "code_inline":
             return token.content
         case "softbreak" | "hardbreak":
             return " "
+        case "html_inline" if _COMPARISON.fullmatch(token.content):
+            return token.content
         case "html_inline" if not _SILENT_TAG.match(token.content):
             return " " if _BREAKING_TAG.match(token.content) else token.content
     return ""
