@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from reachnet.contracts.standards import Standard
 from reachnet.identity.caller import Caller
 from reachnet.reports.context import with_context
+from reachnet.reports.html import fragment
 from reachnet.standards.catalog import standards_named
 from tests.support.pages import GUIDE, composed, evidence_in, request_of
 
@@ -68,3 +71,16 @@ async def test_a_source_that_the_caller_may_not_read_gives_no_context(context_of
 )
 async def test_a_quote_reads_the_same_in_its_context(context_of, first, second):
     assert await context_of(first + second, second) == [f"{first}<{second}>"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "shown"), [("123", "123"), ("111", "123"), ("567", "567")], ids=str
+)
+async def test_steps_keep_their_numbers(runtime, marks, shown):
+    text = "".join(map("{}. {}\n".format, marks, ["Fill in.", "Sign.", "Pay."]))
+    await runtime.sources.put("private", {"a.md": text.encode()})
+    page = composed(request_of(evidence_in({"a.md": text}, "private")[1:2]))
+
+    page = await with_context(page, runtime.sources, Caller(), [])
+
+    assert re.findall(r'data-step="(\d)"', fragment(page)) == list(shown)

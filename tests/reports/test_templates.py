@@ -11,6 +11,7 @@ from lxml import html
 from reachnet.contracts.report import Template
 from reachnet.errors import UsageError
 from reachnet.reports.loading import load_template
+from reachnet.reports.page import Source
 from reachnet.reports.rendering import Rendering
 from tests.support.pages import FORMATS, page_of, text_in
 
@@ -169,3 +170,30 @@ def test_a_bad_template_is_refused_by_name_before_any_work(tmp_path, name, probl
 
     with pytest.raises(UsageError, match=problem):
         load_template([tmp_path / name])
+
+
+@pytest.mark.parametrize(("language", "shown"), [("en", "a.md, b.md"), ("zh", "a.md、b.md")])
+def test_the_sources_are_printed_as_names(language, shown):
+    sources = [Source(name=name, collection="", hash="") for name in ("a.md", "b.md")]
+    page = page_of().model_copy(update={"sources": sources, "language": language})
+
+    assert (
+        f"From {shown}\n"
+        in Rendering(page, Template(layout="From {{ sources }}\n\n" + LAYOUT)).markdown
+    )
+
+
+def test_a_layouts_title_is_every_formats_title():
+    properties = docx.Document(io.BytesIO(rendered("docx", layout=LAYOUT))).core_properties
+
+    assert properties.title == "Acme: Guide"
+    assert b"<title>Acme: Guide</title>" in rendered("html", layout=LAYOUT)
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [("By R&D <team>", "<team>"), ("见[主页](a.md)", "见[主页](a.md)"), ("> Note", "> Note")],
+)
+def test_what_a_layout_cannot_hold_is_quoted_with_its_line(line, quoted):
+    with pytest.raises(UsageError, match=f"Line 3 of the template .*“{re.escape(quoted)}”"):
+        rendered("md", layout=f"Acme\n\n{line}\n\n{LAYOUT}")

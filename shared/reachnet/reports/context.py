@@ -1,6 +1,7 @@
 """The text around each quote, re-read from the stored source."""
 
 import asyncio
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from reachnet.text.wording import plain
 Blocks = list[tuple[Span, Passage]]
 
 _AROUND = 240
+_STEP = re.compile(r"(\d+)[.)][ \t]+\Z")
 
 
 async def with_context(
@@ -45,7 +47,7 @@ def _with_context(
     page: Page, contents: Sequence[bytes | None], standards: Sequence[Standard]
 ) -> Page:
     readers = [
-        _Reader(blocks_of(reopen(source.name, content)) if content else [], standards)
+        _Reader(reopen(source.name, content) if content else None, standards)
         for source, content in zip(page.sources, contents, strict=True)
     ]
     references = []
@@ -57,8 +59,9 @@ def _with_context(
 
 
 class _Reader:
-    def __init__(self, blocks: Blocks, standards: Sequence[Standard]) -> None:
-        self._blocks = blocks
+    def __init__(self, document: Document | None, standards: Sequence[Standard]) -> None:
+        self._blocks = blocks_of(document) if document else []
+        self._text = document.text if document else ""
         self._standards = standards
         self._shown: dict[str, str] = {}
 
@@ -90,6 +93,22 @@ class _Reader:
                 headers[place] = headers[place - 1]
         return headers
 
+    @cached_property
+    def _steps(self) -> dict[int, int]:
+        """By each step's place, its number: as written, or counted where all are written "1."."""
+        steps: dict[int, int] = {}
+        counts: dict[int, int] = {}
+        for place, (span, passage) in enumerate(self._blocks):
+            is_step = span.kind == "step"
+            is_new = not self._is_under(place - 1, passage)
+            counts = {d: n for d, n in counts.items() if d < span.depth + is_step and not is_new}
+            if is_step:
+                written = _STEP.search(self._text, max(span.start - 12, 0), span.start)
+                number = int(written[1]) if written else 1
+                counted = counts.get(span.depth, 0) + 1
+                steps[place] = counts[span.depth] = number if number > 1 else counted
+        return steps
+
     def _kind(self, place: int) -> str:
         return self._blocks[place][0].kind
 
@@ -110,7 +129,8 @@ class _Reader:
                 rest = after
         if kind not in ("header", "row"):
             rest = _end_of(rest) if is_before else _start_of(rest)
-        return Line(kind=kind, pieces=[each for each in (*pieces, (rest, False)) if each[0]])
+        pieces = [each for each in (*pieces, (rest, False)) if each[0]]
+        return Line(kind=kind, pieces=pieces, step=self._steps.get(place, 0))
 
     def _concealed(self, text: str) -> str:
         if text not in self._shown:

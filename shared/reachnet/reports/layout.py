@@ -39,6 +39,12 @@ def default_layout(page: Page) -> Layout:
     return [*opening, *chapters, Slot("conflicts"), Slot("notes"), Slot("references")]
 
 
+def title_of(page: Page, layout: Layout) -> str:
+    """The layout's first title, which footers and a file's properties repeat."""
+    titles = (part for part in layout if isinstance(part, Prose) and part.kind == "title")
+    return next(("".join(run.text for run in each.runs) for each in titles), "") or page.title
+
+
 def summary_of(page: Page) -> str:
     count = len({source.name for source in page.sources})
     facts = [

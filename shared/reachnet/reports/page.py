@@ -36,6 +36,8 @@ class Line:
     kind: str
     pieces: list[tuple[str, bool]]
     """Its text, with whether each piece is quoted."""
+    step: int = 0
+    """Its number, if it is a step."""
 
 
 @dataclass(slots=True, kw_only=True)

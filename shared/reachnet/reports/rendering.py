@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reachnet.contracts.report import Format, Template
-from reachnet.reports.layout import Layout, default_layout
+from reachnet.reports.layout import Layout, default_layout, title_of
 from reachnet.reports.markdown import report_markdown
 from reachnet.reports.page import Page
 from reachnet.stamp import Mark, stamp_of
@@ -29,14 +29,15 @@ class Rendering:
 
     def _file(self, wanted: Format) -> bytes:
         # Each library is slow to import, and Markdown needs none of them.
-        page, layout, mark = self._page, self._layout, self.mark
+        layout, mark = self._layout, self.mark
+        page = self._page.model_copy(update={"title": title_of(self._page, layout)})
         match wanted:
             case "md":
                 return self.markdown.encode()
             case "html" if self._template.html:
                 from reachnet.reports.framing import framed_html
 
-                return mark.seal(framed_html(self._template.html, page, mark).encode())
+                return mark.seal(framed_html(self._template.html, self._page, mark).encode())
             case "html":
                 from reachnet.reports.html import report_html
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, nodes
+from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,15 +15,10 @@ from reachnet.errors import UsageError
 from reachnet.reports.escaping import escape, one_line
 from reachnet.reports.layout import Layout, Prose, Run, Slot, default_layout
 from reachnet.reports.page import Page
+from reachnet.reports.simplicity import require_simple
 
-# With no calls, assignments or arithmetic, and no loop within a loop, rendering is always brief.
-_ALLOWED = (
-    *(nodes.Output, nodes.TemplateData, nodes.Name, nodes.Const, nodes.Getattr, nodes.Getitem),
-    *(nodes.If, nodes.CondExpr, nodes.Compare, nodes.Operand, nodes.Not, nodes.And, nodes.Or),
-    *(nodes.For, nodes.Filter, nodes.Test),
-)
-_FILTERS = ("capitalize", "default", "first", "last", "length", "lower", "reverse", "upper")
 _MAX_CHARACTERS = 2_000_000
+_OPENS_LINK = re.compile(r"\][(\[]|<\S")
 _HEADINGS = {"h1": "title", "h2": "heading"}
 
 
@@ -34,6 +29,21 @@ class _Section:
 
     def __str__(self) -> str:
         return self.token
+
+
+class _Names(list[str]):
+    """A list that reads as a sentence does when it is printed whole."""
+
+    separator = ", "
+
+    def __str__(self) -> str:
+        return self.separator.join(self)
+
+
+class _UnsupportedError(Exception):
+    def __init__(self, token: Token, text: str) -> None:
+        self.name = token.type.removesuffix("_open").replace("_", " ")
+        self.text = text.strip().partition("\n")[0]
 
 
 class Slots:
@@ -52,7 +62,7 @@ class Slots:
         )
         try:
             tree = environment.parse(source)
-            _require_simple(tree)
+            require_simple(tree)
             pieces, size = [], 0
             for piece in environment.from_string(tree).generate(self._variables()):
                 pieces.append(piece)
@@ -76,6 +86,8 @@ class Slots:
     def _variables(self) -> dict[str, object]:
         page, parts = self._page, {slot.name: token for token, slot in self.by_token.items()}
         tokens = [token for token, slot in self.by_token.items() if slot.name == "chapter"]
+        sources = _Names(dict.fromkeys(each.name for each in page.sources))
+        sources.separator = "、" if page.language == "zh" else ", "
         return {
             **{name: token for name, token in parts.items() if name != "chapter"},
             "body": " ".join(tokens),
@@ -83,13 +95,27 @@ class Slots:
             "title": page.title,
             "date": page.date.isoformat(),
             "language": page.language,
-            "sources": list(dict.fromkeys(each.name for each in page.sources)),
+            "sources": sources,
         }
 
 
 def layout_of(source: str, page: Page) -> Layout:
     slots = Slots(page)
-    tokens = MarkdownIt("commonmark").parse(slots.render(source, escape))
+    try:
+        return _layout(slots.render(source, escape), slots)
+    except _UnsupportedError as found:
+        text = slots.pattern.sub("…", found.text)
+        lines = (n for n, line in enumerate(source.split("\n"), 1) if text in line)
+        where = f"Line {line} of the template" if (line := next(lines, 0)) else "The template"
+        hint = r" To show a < as text, write \<." * found.name.startswith("html")
+        raise UsageError(
+            f"{where} has Markdown that a layout cannot hold ({found.name}): “{text[:80]}”. "
+            f"Use headings, paragraphs, bullets, rules, bold and italics.{hint}"
+        ) from None
+
+
+def _layout(markdown: str, slots: Slots) -> Layout:
+    tokens = MarkdownIt("commonmark").parse(markdown)
     layout: Layout = []
     for position, token in enumerate(tokens):
         if token.type == "hr":
@@ -97,7 +123,7 @@ def layout_of(source: str, page: Page) -> Layout:
         elif token.type == "inline":
             layout += _parts(token, tokens[position - 1], slots)
         elif not token.type.startswith(("paragraph", "heading", "bullet_list", "list_item")):
-            raise _unsupported(token)
+            raise _UnsupportedError(token, markdown.split("\n")[(token.map or [0])[0]])
     slots.require_each_once([each for each in layout if isinstance(each, Slot)])
     return layout
 
@@ -135,7 +161,9 @@ def _runs(inline: Token, slots: Slots) -> tuple[Run, ...]:
                 run = Run(runs.pop().text + text, run.strong, run.emphasis)
             runs += [run] if run.text else []
         else:
-            raise _unsupported(token)
+            lines = (line for line in inline.content.split("\n") if _OPENS_LINK.search(line))
+            text = token.content if token.type == "html_inline" else next(lines, inline.content)
+            raise _UnsupportedError(token, text)
     require_no_citation("".join(run.text for run in runs))
     return tuple(runs)
 
@@ -150,28 +178,3 @@ def misplaced(slot: Slot) -> UsageError:
 def require_no_citation(text: str) -> None:
     if one_line(text).count("[") != text.count("["):
         raise UsageError("The template has a citation such as [1] of its own. Remove it.")
-
-
-def _unsupported(token: Token) -> UsageError:
-    name = token.type.removesuffix("_open").replace("_", " ")
-    return UsageError(
-        f"The template has Markdown that a layout cannot hold ({name}). "
-        "Use headings, paragraphs, bullets, rules, bold and italics."
-    )
-
-
-def _require_simple(tree: nodes.Template) -> None:
-    for node in tree.find_all(nodes.Node):
-        problem = "" if isinstance(node, _ALLOWED) else type(node).__name__
-        if isinstance(node, nodes.Filter) and node.name not in _FILTERS:
-            problem = f"the filter {node.name}"
-        if isinstance(node, nodes.For):
-            is_constant = isinstance(node.iter, nodes.Const) or node.iter.find(nodes.Const)
-            problem = "a nested loop, or one over a constant," * bool(
-                is_constant or node.find(nodes.For)
-            )
-        if problem:
-            raise UsageError(
-                f"Line {node.lineno} of the template: {problem} is not allowed. "
-                f"Use variables, if, for, and the filters {', '.join(_FILTERS)}."
-            )
