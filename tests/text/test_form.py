@@ -3,6 +3,7 @@ import pytest
 from reachnet.contracts.intent import Constraints
 from reachnet.text.form import read_form
 from reachnet.text.language import language_of
+from reachnet.text.question import read_question
 from reachnet.text.wording import count_words, mentions
 
 
@@ -33,6 +34,17 @@ from reachnet.text.wording import count_words, mentions
         ("用两句话说明年假", "说明年假", {"max_sentences": 2}),
         ("介绍年假政策，不超过一百五十字。", "介绍年假政策。", {"max_words": 150}),
         ("写一份300字以内的年假简报", "写一份年假简报", {"max_words": 300}),
+        ("仓库规定，写2000字", "仓库规定", {"max_words": 2000}),
+        ("仓库规定，写一篇2000字的报告", "仓库规定", {"max_words": 2000}),
+        ("介绍年假，字数要求800字左右", "介绍年假", {"max_words": 800}),
+        ("介绍年假，不少于500字", "介绍年假", {}),
+        ("介绍年假，至少写500字", "介绍年假", {}),
+        ("介绍年假，500字以上", "介绍年假", {}),
+        ("Warehouse rules, write 2000 words", "Warehouse rules", {"max_words": 2000}),
+        ("Write about 500 words on leave", "leave", {"max_words": 500}),
+        ("Leave rules. Write a 500-word report.", "Leave rules.", {"max_words": 500}),
+        ("Explain leave in at least 500 words", "Explain leave", {}),
+        ("Explain leave in no more than 500 words", "Explain leave", {"max_words": 500}),
         ("简要介绍年假", "介绍年假", {"max_sentences": 5}),
         ("How long is leave? Answer in Chinese.", "How long is leave?", {"language": "zh"}),
         ("请用英文总结年假政策", "总结年假政策", {"language": "en"}),
@@ -155,3 +167,10 @@ def test_a_term_is_mentioned_only_as_a_whole_word():
 )
 def test_what_the_compared_things_share_is_no_part_of_their_names(goal, names):
     assert read_form(goal)[1].compare == names
+
+
+@pytest.mark.parametrize(
+    "goal", ["Write 500 words on why leave expires", "请写500字谈年假为何失效"]
+)
+def test_a_call_to_write_so_much_wants_breadth(goal):
+    assert read_question(goal).wants_breadth

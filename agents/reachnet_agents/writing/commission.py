@@ -22,7 +22,8 @@ class Commission:
     def of(cls, intent: Intent) -> "Commission":
         subject = " ".join(read_form(intent.goal)[0].split())
         constraints = intent.constraints
-        is_broad = not subject or bool(constraints.sections) or read_question(subject).wants_breadth
+        question = read_question(intent.goal)
+        is_broad = not subject or bool(constraints.sections) or question.wants_breadth
         return cls(subject, constraints, is_broad)
 
     @property

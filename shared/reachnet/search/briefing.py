@@ -9,7 +9,7 @@ from reachnet.search.answers import Finding, rank_answers
 from reachnet.search.candidate import Candidate, Ranking
 from reachnet.search.choosing import best_answers
 from reachnet.search.excerpts import excerpts_of
-from reachnet.search.headings import aboutness, is_titled, names_subject
+from reachnet.search.headings import aboutness, is_named, is_titled, names_subject
 from reachnet.search.hit import Hit
 from reachnet.search.meaning import Meaning
 from reachnet.search.shelf import Shelf
@@ -19,6 +19,8 @@ from reachnet.text.terms import terms_of
 
 SECTIONS = 7
 SECTION_QUOTES = 3
+SECTION_WORDS = 50
+"""What a short section gives towards a length that was asked for."""
 OVERVIEW_CONFIDENCE = 0.5
 MARGIN = 1.0
 """A passage that fits this much worse than the best is left out. Half of it, beside a chapter."""
@@ -35,6 +37,7 @@ _EDITION = re.compile(r"\W*(?:\bv\d\b|(?:19|20)\d\d(?:年?版|年)?|第.版)\W*"
 def briefing(
     ranking: Ranking, covering: Sequence[Candidate], shelf: Shelf, meaning: Meaning, sections: int
 ) -> Iterator[Finding]:
+    sections = max(sections, ranking.question.wanted_words // SECTION_WORDS)
     hits = _on_the_word(ranking.weights, _sections(ranking, covering, shelf, sections))
     candidates = {each.hit.address: each for each in covering}
     confidence = max(ranking.confidence(each, alone=True) for each in covering)
@@ -45,6 +48,9 @@ def briefing(
             yield from opening(hit, confidence, allowance)
         else:
             yield from best_answers(rank_answers(ranking, [candidate], meaning))
+            # 住宿 is only half of 住宿报销规定, but its rules need not repeat the other half.
+            if is_named(ranking.weights, hit):
+                yield from opening(hit, confidence, allowance)
 
 
 def overview(shelf: Shelf) -> Iterator[Finding]:
@@ -96,7 +102,11 @@ def _on_the_word(weights: Weights, hits: list[Hit]) -> list[Hit]:
     characters = "".join(k.terms[0] if len(k.terms[0]) == 1 else " " for k in weights)
     headings = (heading for hit in hits for heading in hit.passage.headings[-1:])
     word = next((each for each in headings if len(each) > 1 and each in characters), "")
-    return [hit for hit in hits if word in hit.text or word in hit.passage.headings]
+    on_it = [hit for hit in hits if word in hit.text or word in hit.passage.headings]
+    # How to apply may be told once, for every kind of leave.
+    lacking = {k.terms[0] for k in weights if len(k.terms[0]) > 1}
+    lacking = lacking.difference(*(hit.body_terms for hit in on_it))
+    return [hit for hit in hits if hit in on_it or lacking.intersection(hit.body_terms)]
 
 
 def _newest(hits: Sequence[Hit]) -> Hit:

@@ -2,9 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from reachnet.text.form import read_form
-from reachnet.text.question import Keyword, Question, keywords_of, read_question, subject_words
+from reachnet.text.language import HAN
+from reachnet.text.question import (
+    Keyword,
+    Question,
+    keywords_of,
+    read_question,
+    subject_words,
+    written_words,
+)
 
 MAX_PARTS = 8
 
@@ -44,8 +53,9 @@ def parts_of(goal: str) -> list[Part]:
         parts = [_topic(name, f"{name} {aspect}", whole) for name in form.compare]
     else:
         parts = _questions(subject) or _topics(whole)
+    language, share = whole.answer_language, whole.wanted_words // max(len(parts), 1)
     return [
-        replace(part, question=replace(part.question, answer_language=whole.answer_language))
+        replace(part, question=replace(part.question, answer_language=language, wanted_words=share))
         for part in parts[:MAX_PARTS]
     ]
 
@@ -72,7 +82,7 @@ def _questions(subject: str) -> list[Part]:
     ]
     if len(texts) < 2:
         return []
-    context = " ".join(subject_words(texts[0]))
+    context = " ".join(_whole_words(texts[0]))
     parts = []
     for place, text in enumerate(texts):
         leans = place and (_REFERS_BACK.search(text) or len(subject_words(text)) < 2)
@@ -80,6 +90,16 @@ def _questions(subject: str) -> list[Part]:
         breadth = read_question(f"{text}?").wants_breadth
         parts.append(Part(text, replace(question, wants_breadth=breadth), keywords_of(text)))
     return parts
+
+
+def _whole_words(text: str) -> list[str]:
+    """Its subject words. The segmenter cuts 年假 in two, and 假 alone is any kind of leave."""
+    words = subject_words(text)
+    for first, second in pairwise(written_words(text)):
+        if len(first + second) == 2 and second in words and keywords_of(first):
+            joined = first + second if HAN.match(first) and first not in words else second
+            words[words.index(second)] = joined
+    return words
 
 
 def _may_join(sentence: str) -> bool:

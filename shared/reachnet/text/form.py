@@ -56,6 +56,8 @@ _CUT = "\0"
 _TIDYING = (
     (rf"(?i)(?:\b(?:and|but|please) |请|并且?)?{_CUT}(?:,? please\b)?", _CUT),
     (rf"{_CUT}(?:[\s,;，；]*{_CUT})+", _CUT),
+    (rf"(?i)(?<=[,.?] )(?:write )?an? {_CUT} (?:report|summary|overview)(?=\.?$)", _CUT),
+    (rf"(?<=[，。？])(?:请?写一?[篇份个])?{_CUT}(?:报告|文章|简报|总结)(?=。?$)", _CUT),
     (rf"\s*[(（]\s*{_CUT}\s*[)）]", _CUT),
     (rf"(^|(?<=[.?!。？！]))\s*{_CUT}\s*(?:[.!,:;。！，：；]|$)", ""),
     (rf"[\s,;:，；：]*{_CUT}\s*(?=[.?!,;。？！，；]|$)", ""),
@@ -74,6 +76,12 @@ def read_form(goal: str) -> tuple[str, Constraints]:
 def stated_form(goal: str) -> Form:
     """Only what the goal says outright, which no remembered rule may change."""
     return _read(goal)[2]
+
+
+def wanted_words(goal: str) -> int:
+    """The length that the goal wants reached, or 0."""
+    text = _Goal(goal[:LONGEST_GOAL])
+    return limits_of(text.take(LENGTH, also=_ends_a_call_for_an_account)).wanted_words
 
 
 def _read(goal: str) -> tuple[str, Constraints, Form]:

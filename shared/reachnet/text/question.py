@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from reachnet.text.form import read_form
+from reachnet.text.form import read_form, wanted_words
 from reachnet.text.identifiers import identifiers_in
 from reachnet.text.language import HAN, Language, language_of
 from reachnet.text.terms import FUNCTION_WORDS, WORD, pairs_of, stem, word_list, words_of
@@ -23,6 +23,8 @@ _WANTS_BREADTH = re.compile(
     r"|总结|概述|概括|介绍|解释|简述|简报|综述|撰写|原理|如何|怎样|怎么|对比",
     re.IGNORECASE,
 )
+# In "Write 500 words on why it fails", the verb goes with the length.
+_WRITE_SO_MUCH = re.compile(r"\W*(?:please )?write\b|(?:请|帮我)*撰?写", re.IGNORECASE)
 _ASKS = re.compile(
     r"[?？]|\b(?:what|when|where|who|which|why|how)\b|什么|多少|多久|哪|谁|几|吗|何", re.IGNORECASE
 )
@@ -38,6 +40,8 @@ _WANTS_DEFINITION = re.compile(
     r"|什么是|是什么|解释|介绍|原理",
     re.IGNORECASE,
 )
+# The segmenter makes one word of 各区, which no document about 第1区 and 第2区 holds.
+_EACH = re.compile(r"^各[个种类项位自]?")
 # What comes before or after the subject in a call for an account of it.
 _COMMISSION = re.compile(
     r"^\W*(?:(?:please|briefly|(?:can|could) you) )*(?:"
@@ -84,6 +88,7 @@ class Question:
     wants_breadth: bool
     wants_number: bool
     wants_definition: bool
+    wanted_words: int = 0
 
     @property
     def wants_date(self) -> bool:
@@ -96,11 +101,12 @@ class Question:
 
 
 def read_question(goal: str) -> Question:
-    subject, form = read_form(goal)
+    (subject, form), length = read_form(goal), wanted_words(goal)
+    is_commission = bool(_WRITE_SO_MUCH.match(goal)) and length > 0
     goal = " ".join(subject.split())
     text = _COMMISSION.sub("", goal).strip() or goal
     keywords, identifiers = keywords_of(text), tuple(dict.fromkeys(identifiers_in(text)))
-    names_a_topic = 0 < len(keywords) <= 4 and not _ASKS.search(goal)
+    names_a_topic = is_commission or (0 < len(keywords) <= 4 and not _ASKS.search(goal))
     return Question(
         text=text,
         language=language_of(goal),
@@ -110,6 +116,7 @@ def read_question(goal: str) -> Question:
         wants_breadth=text != goal or names_a_topic or bool(_WANTS_BREADTH.search(goal)),
         wants_definition=bool(_WANTS_DEFINITION.search(goal)),
         wants_number=bool(_WANTS_NUMBER.search(goal)),
+        wanted_words=length,
     )
 
 
@@ -128,7 +135,8 @@ def written_words(text: str) -> list[str]:
 
 
 def _content_words(text: str) -> list[str]:
-    return [word for run in words_of(text) for word in _segment(run) if word not in FUNCTION_WORDS]
+    words = (_EACH.sub("", word) for run in words_of(text) for word in _segment(run))
+    return [word for word in words if word and word not in FUNCTION_WORDS]
 
 
 def _segment(run: str) -> list[str]:
