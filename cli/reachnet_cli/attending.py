@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 from urllib.parse import quote
@@ -12,7 +13,7 @@ from a2a.types import Role, Task
 from reachnet.a2a.client import RECONNECT_SECONDS, Peer, Progress
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import is_paused, new_message, waiting_of
-from reachnet.contracts.asking import Waiting
+from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.operating import Approval, Choice
 from reachnet.errors import RunError
 from reachnet.text.phrasebook import Phrasebook, spoken_language
@@ -72,12 +73,18 @@ async def resumed(connection: Connection, peer: Peer, approval: Approval) -> Tas
     raise RunError(f"The decision is stored, and reaches {peer.name} when that answers again.")
 
 
-def tell_what_waits(waiting: Waiting, answer_command: str) -> None:
-    tell(waiting.prompt)
+def tell_what_waits(
+    waiting: Waiting, answer_command: str, told: Sequence[ApprovalRequest] = ()
+) -> None:
+    """An approval that was `told` in full before gets one line."""
+    new = [request for request in waiting.approvals if request not in told]
+    if prompt := Waiting(questions=waiting.questions, approvals=new).prompt:
+        tell(prompt)
     if waiting.questions:
         tell(_PHRASES.say(waiting.language, "answer_with", command=answer_command))
     for request in waiting.approvals:
-        tell(_PHRASES.say(request.language, "decide_with", id=request.id))
+        key = "decide_with" if request in new else "still_waits"
+        tell(_PHRASES.say(request.language, key, id=request.id, node=request.node))
 
 
 def tell_decision(approval: Approval, task: Task) -> None:

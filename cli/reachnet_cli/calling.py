@@ -26,7 +26,7 @@ from reachnet.sources.choosing import Location
 from reachnet_cli.attending import attend, tell_what_waits
 from reachnet_cli.collections import record_collection
 from reachnet_cli.connection import Connection
-from reachnet_cli.outputs import write_outputs
+from reachnet_cli.outputs import recall_folder, remember_folder, write_outputs
 from reachnet_cli.registering import path_of
 from reachnet_cli.results import EXIT_CODES, NO_EVIDENCE_EXIT_CODE
 from reachnet_cli.terminal import show, show_json, tell
@@ -72,12 +72,15 @@ async def send_request(
 
 
 async def follow_call(
-    connection: Connection, peer: Peer, task: Task, out: Path, as_json: bool
+    connection: Connection, peer: Peer, task: Task, out: Path | None, as_json: bool
 ) -> int:
     task = await attend(connection, peer, task, tell_progress)
     state, content, status = state_name(task), result_of(task), status_of(task)
     content, status = content.with_links_as_text(), status.with_links_as_text()
     text = content.text or (status.text if state == "completed" else "")
+    out = out or recall_folder(connection.home, task.id) or Path("out")
+    if is_paused(task):
+        remember_folder(connection.home, task.id, out)
     outputs = [str(path) for path in write_outputs(content.files, out, text.split("\n")[0])]
     waiting = waiting_of(task) if is_paused(task) else None
     if as_json:

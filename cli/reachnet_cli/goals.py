@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -10,13 +11,14 @@ from a2a.types import Role, Task
 
 from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content
-from reachnet.a2a.tasks import new_message
-from reachnet.api.events import Event, GoalEvents
-from reachnet.contracts.goal import GoalRequest
+from reachnet.a2a.tasks import new_message, result_of
+from reachnet.api.events import Event, GoalEvents, approvals_before
+from reachnet.contracts.asking import ApprovalRequest
+from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.errors import ReachError
 from reachnet_cli.attending import attend
 from reachnet_cli.connection import Connection
-from reachnet_cli.results import collect, exit_code, present, tell_event
+from reachnet_cli.results import collect, collect_again, exit_code, present, tell_event, wording_for
 from reachnet_cli.terminal import show_json, tell
 
 _BATCH_CONCURRENCY = 8
@@ -26,9 +28,9 @@ async def run_goal(
     connection: Connection, goal: str, request: GoalRequest, out: Path, as_json: bool
 ) -> int:
     coordinator = await connection.local()
-    events = GoalEvents(tell_event, tell)
+    events = GoalEvents(partial(tell_event, goal), tell)
     task = await pursue(connection, coordinator, goal, request, events, ask=True)
-    return _conclude(connection, task, out, as_json, events)
+    return _conclude(task, collect(connection.home, task, out), as_json, events)
 
 
 async def stream_goal(connection: Connection, goal: str, request: GoalRequest, out: Path) -> int:
@@ -65,10 +67,18 @@ async def run_batch(
     return 0
 
 
-async def follow_goal(connection: Connection, task: Task, out: Path, as_json: bool) -> int:
-    events = GoalEvents(tell_event, tell)
+async def follow_goal(connection: Connection, task: Task, out: Path | None, as_json: bool) -> int:
+    goal = Content.from_parts(task.history[0].parts).text if task.history else ""
+    told = approvals_before(task)
+    events = GoalEvents(partial(tell_event, goal), tell)
+    if any(request.call == "deliver" for request in told):
+        events = GoalEvents(lambda _: None, tell)  # Its steps were told, and receipts say the rest.
     task = await attend(connection, await connection.local(), task, events.progress)
-    return _conclude(connection, task, out, as_json, events)
+    result = collect_again(connection.home, task, out)
+    code = _conclude(task, result, as_json, events, told)
+    if result_of(task).files and not (result.outputs or result.waiting):
+        tell(wording_for(goal)("not_written", id=task.id))
+    return code
 
 
 async def pursue(
@@ -98,9 +108,12 @@ async def pursue(
 
 
 def _conclude(
-    connection: Connection, task: Task, out: Path, as_json: bool, events: GoalEvents
+    task: Task,
+    result: GoalResult,
+    as_json: bool,
+    events: GoalEvents,
+    told: Sequence[ApprovalRequest] = (),
 ) -> int:
-    result = collect(connection.home, task, out)
     events.conclude(result)
-    present(result, as_json)
+    present(result, as_json, told)
     return exit_code(task, result)

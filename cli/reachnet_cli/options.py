@@ -15,3 +15,7 @@ Docs = Annotated[
 ]
 Web = Annotated[bool, typer.Option("--web", help="Search the web too.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where published files are written.")]
+LaterOut = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where files are written, if not the --out it was run with."),
+]

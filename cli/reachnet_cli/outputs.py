@@ -37,11 +37,30 @@ def remember_outputs(home: Home, goal_id: str, paths: Sequence[Path]) -> None:
         _record(home, goal_id).write_text(json.dumps([str(path.resolve()) for path in paths]))
 
 
+def remember_folder(home: Home, task_id: str, out: Path) -> None:
+    """For a task that waits, and has no files yet. Whoever answers it may stand anywhere."""
+    _record(home, task_id).write_text(json.dumps(str(out.resolve())))
+
+
 def recall_outputs(home: Home, goal_id: str) -> list[Path]:
+    paths = _recall(home, goal_id)
+    return [Path(path) for path in paths] if isinstance(paths, list) else []
+
+
+def recall_folder(home: Home, task_id: str) -> Path | None:
+    folder = _recall(home, task_id)
+    return from_here(Path(folder)) if isinstance(folder, str) else None
+
+
+def from_here(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _recall(home: Home, task_id: str) -> object:
     try:
-        return [Path(path) for path in json.loads(_record(home, goal_id).read_text())]
+        return json.loads(_record(home, task_id).read_text())
     except (OSError, ValueError):
-        return []
+        return None
 
 
 def _record(home: Home, goal_id: str) -> Path:

@@ -1,22 +1,35 @@
 """Reads a goal's result from its task, and presents it."""
 
 import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from a2a.types import Task
 
 from reachnet.a2a.tasks import result_of, state_name
 from reachnet.api.events import Event, goal_result
+from reachnet.contracts.asking import ApprovalRequest
 from reachnet.contracts.goal import GoalResult
+from reachnet.contracts.verdict import Failure
 from reachnet.home import Home
 from reachnet.stamp import without_stamp
-from reachnet.text.phrasebook import spoken_language
+from reachnet.text.phrasebook import Phrasebook, spoken_language
 from reachnet_cli.attending import tell_what_waits
-from reachnet_cli.outputs import recall_outputs, remember_outputs, write_outputs
+from reachnet_cli.outputs import (
+    from_here,
+    recall_folder,
+    recall_outputs,
+    remember_folder,
+    remember_outputs,
+    write_outputs,
+)
 from reachnet_cli.terminal import show, show_json, tell
 
 EXIT_CODES = {"completed": 0, "rejected": 2, "input_required": 3, "auth_required": 3}
 NO_EVIDENCE_EXIT_CODE = 4
+
+_PHRASES = Phrasebook("reachnet_cli")
 
 
 def collect(home: Home, task: Task, out: Path | None) -> GoalResult:
@@ -27,7 +40,17 @@ def collect(home: Home, task: Task, out: Path | None) -> GoalResult:
     else:
         paths = write_outputs(result_of(task).files, out, result.goal)
         remember_outputs(home, task.id, paths)
+        if result.waiting and not paths:
+            remember_folder(home, task.id, out)
     return result.model_copy(update={"outputs": [str(path) for path in paths]})
+
+
+def collect_again(home: Home, task: Task, out: Path | None) -> GoalResult:
+    """After an answer or a decision. With no `out`, files go only where the goal's were to go."""
+    if folder := out or recall_folder(home, task.id):
+        return collect(home, task, folder)
+    paths = [str(from_here(path)) for path in recall_outputs(home, task.id)]
+    return goal_result(task).model_copy(update={"outputs": paths})
 
 
 def exit_code(task: Task, result: GoalResult) -> int:
@@ -36,47 +59,81 @@ def exit_code(task: Task, result: GoalResult) -> int:
     return EXIT_CODES.get(state_name(task), 1)
 
 
-def present(result: GoalResult, as_json: bool) -> None:
+def wording_for(goal: str) -> Callable[..., str]:
+    return partial(_PHRASES.say, spoken_language(goal))
+
+
+def present(result: GoalResult, as_json: bool, told: Sequence[ApprovalRequest] = ()) -> None:
+    """`told` are the approvals that the goal asked for at earlier pauses."""
+    say = wording_for(result.goal)
+    # Deliveries come last, so between two of their approvals only the receipts are news.
+    is_repeat = bool(result.waiting) and any(request.call == "deliver" for request in told)
     if as_json:
         show_json(result.model_dump(mode="json"))
-    elif result.report:
+    elif result.report and not is_repeat:
         markdown = result.report.markdown
         show((without_stamp(markdown) if sys.stdout.isatty() else markdown).rstrip())
-    _tell_remarks(result)
+    if not is_repeat:
+        _tell_remarks(result)
     if result.waiting:
-        tell_what_waits(result.waiting, f'reach goals answer {result.id} "TEXT"')
+        tell_what_waits(result.waiting, f'reach goals answer {result.id} "TEXT"', told)
     elif result.state == "failed":
-        tell(f"Error: {result.reason}")
+        tell(say("error", reason=result.reason))
     elif result.state != "completed":
-        tell(result.reason or f"The goal is {result.state}.")
-    for path in result.outputs:
-        tell(f"Published {path}" + (" (degraded)" if result.degraded else ""))
+        tell(result.reason or say("goal_is", state=say(f"state_{result.state}")))
+    for path in [] if is_repeat else result.outputs:
+        tell(say("published_degraded" if result.degraded else "published", path=path))
+    for name in [] if is_repeat else unused_templates(result):
+        tell(say("unused_template", format=name))
+    tell_receipts(result)
+
+
+def unused_templates(result: GoalResult) -> list[str]:
+    """By format. Only the files tell, since the goal's words and memory choose formats too."""
+    template = result.basis.request.template if result.basis and result.outputs else None
+    given = {"html": template.html, "docx": template.docx} if template else {}
+    written = {Path(path).suffix for path in result.outputs}
+    return [name for name, part in given.items() if part and f".{name}" not in written]
+
+
+def tell_receipts(result: GoalResult) -> None:
     for receipt in result.deliveries:
         if (told := receipt.told(spoken_language(result.goal))) not in result.reason:
             tell(told)
 
 
 def _tell_remarks(result: GoalResult) -> None:
+    say = wording_for(result.goal)
     for skipped in result.skipped[:10]:
-        tell(f"Skipped {skipped.source}: {skipped.reason}")
+        tell(say("skipped", source=skipped.source, reason=skipped.reason))
     if len(result.skipped) > 10:
-        tell(f"Skipped {len(result.skipped) - 10} more files; --json lists them all.")
+        tell(say("skipped_more", count=len(result.skipped) - 10))
     for ruling in result.rulings:
-        tell(f"Ruling: {ruling.decision}, by {ruling.standard}. {ruling.reason}")
+        tell(say("ruling", **ruling.model_dump()))
     for warning in result.warnings:
-        tell(f"Warning, by {warning.standard}. {warning.place}: {warning.reason}")
+        # The gaps that follow say what is missing, in the goal's own words.
+        key = "uncovered" if warning.standard == "goal_covered" and result.gaps else "warning"
+        tell(say(key, standard=warning.standard, place=_place(warning, say), reason=warning.reason))
     for gap in result.gaps:
-        tell(f"No evidence for: {gap}")
+        tell(say("gap", gap=gap))
     for notice in result.notices:
-        tell(f"Notice: {notice}")
+        tell(say("notice", notice=notice))
     if result.memories:
-        tell(f"Memories applied: {', '.join(result.memories)}. See `reach memory show ID`.")
+        tell(say("memories", ids=", ".join(result.memories)))
 
 
-def tell_event(event: Event) -> None:
+def _place(warning: Failure, say: Callable[..., str]) -> str:
+    if warning.sentence is not None:
+        return say("sentence", number=warning.sentence + 1)
+    key = {None: "draft", 0: "title"}.get(warning.heading, "heading")
+    return say(key, number=warning.heading)
+
+
+def tell_event(goal: str, event: Event) -> None:
     if event.type == "accepted":
         tell(f"Goal {event.id}")
     elif event.type == "step":
-        step = event.step
-        timing = "" if step.state == "working" else f" in {step.seconds:.2f} s"
-        tell(f"  {step.subtask} ({step.agent}): {step.state.replace('_', ' ')}{timing}")
+        say, step = wording_for(goal), event.step
+        key = "step_begun" if step.state == "working" else "step"
+        fields = step.model_dump(include={"subtask", "agent", "seconds"})
+        tell(say(key, state=say(f"state_{step.state}"), **fields))

@@ -2,19 +2,27 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
+from a2a.types import Task
 from starlette.routing import BaseRoute
 
 from reachnet.a2a.agent import Agent, Assignment, Failed
 from reachnet.a2a.cards import built_in_card, served_card
 from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
-from reachnet.contracts.goal import GoalRequest, GoalResult, Step
-from reachnet.contracts.plan import Plan
-from reachnet.errors import InputRequired
+from reachnet.a2a.serving.store import TaskStore
+from reachnet.a2a.tasks import result_of
+from reachnet.api.events import goal_result
+from reachnet.contracts.asking import Answers, ApprovalRequest, Decision
+from reachnet.contracts.goal import GoalRequest, GoalResult
+from reachnet.errors import InputRequired, ReachError
 from reachnet.home import COORDINATOR
+from reachnet.identity.caller import Caller
+from reachnet.nodes.context import CallContext, Meter
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.desk import ApprovalDesk
+from reachnet_coordinator.auditing.chronicle import record_cancellation
 from reachnet_coordinator.auditing.routes import audit_routes
 from reachnet_coordinator.console.door import console_routes
 from reachnet_coordinator.conversation import Conversations
@@ -28,9 +36,12 @@ from reachnet_coordinator.registry.folder import read_folder
 from reachnet_coordinator.registry.registrar import Registrar
 from reachnet_coordinator.registry.routes import AgentRoutes
 from reachnet_coordinator.routes import approval_routes, collection_routes
+from reachnet_coordinator.salvage import approvals_asked, caught_up, missing_receipts
 from reachnet_coordinator.steps import DurableSteps
 from reachnet_coordinator.tokens import TokenRoutes
 from reachnet_coordinator.workflow import Workflows
+
+_SALVAGE_SECONDS = 5
 
 
 class Coordinator(Agent):
@@ -50,6 +61,7 @@ class Coordinator(Agent):
         self._dispatcher = Dispatcher(runtime, self._registry, client)
         self._desk = ApprovalDesk(runtime, itself, self._registry, self._dispatcher, client)
         self._memories = Memories(runtime)
+        self._tasks = TaskStore(runtime.database)
         self._conversations = Conversations(runtime)
         planner = Planner(runtime, self._registry, self._dispatcher, self._memories)
         self._workflows = Workflows(runtime, DurableSteps(planner, self._dispatcher))
@@ -84,14 +96,15 @@ class Coordinator(Agent):
     async def handle(self, assignment: Assignment) -> Content | Failed:
         turn = await self._conversations.read(assignment)
         goal = turn.goal
+        so_far = GoalResult(id=goal.id, goal=turn.said, state="working")
 
-        def report(steps: list[Step], plan: Plan | None) -> None:
-            result = GoalResult(id=goal.id, goal=turn.said, state="working", steps=steps, plan=plan)
-            assignment.progress(Content.of(result, f"{steps[-1].agent} is working."))
+        def report(progress: GoalResult) -> None:
+            nonlocal so_far
+            so_far = progress.model_copy(update={"goal": turn.said})
+            assignment.progress(Content.of(so_far, f"{so_far.steps[-1].agent} is working."))
 
         def held_up(cause: str) -> None:
-            result = GoalResult(id=goal.id, goal=turn.said, state="working", reason=cause)
-            assignment.progress(Content.of(result, cause))
+            assignment.progress(Content.of(so_far.model_copy(update={"reason": cause}), cause))
 
         with self._workflows.telling(held_up):
             outcome = await self._workflows.pursue(goal, report)
@@ -107,6 +120,36 @@ class Coordinator(Agent):
             return Failed(result.reason, content, outcome.refused, result.state == "canceled")
         return content
 
+    async def salvage(
+        self, task: Task, caller: Caller, answers: Answers, progress: Content | None
+    ) -> Content:
+        result, files = goal_result(task), result_of(task).files
+        if len(answers) and not task.artifacts:
+            # An answer has cleared the result of the last pause, which its workflow still holds.
+            meter = Meter(self.runtime.settings.limits.budget)
+            context = CallContext(task.id, caller, meter, answers)
+            request = Content.from_parts(task.history[0].parts)
+            assignment = Assignment(request, context, lambda _: None, task.context_id)
+            # A goal can be cancelled whatever is wrong with that store.
+            with suppress(ReachError, TimeoutError):
+                async with asyncio.timeout(_SALVAGE_SECONDS):
+                    if outcome := await self._workflows.latest(task.id, len(answers)):
+                        result = outcome.result.model_copy(update={"intent": None})
+                        turn = await self._conversations.read(assignment)
+                        result, files = turn.dress(outcome.result), outcome.files
+        if progress and (later := progress.read(GoalResult)):
+            result = caught_up(result, later) if result.steps else later
+
+        def decided(request: ApprovalRequest) -> Decision | None:
+            return self.runtime.verifier.decision(answers.receipts.get(request.hash, ""), request)
+
+        missing = missing_receipts(result.deliveries, approvals_asked(task), decided)
+        result = result.model_copy(update={"deliveries": [*result.deliveries, *missing]})
+        return Content.of(result.canceled(), result.report.markdown if result.report else "", files)
+
     async def cancel(self, task: str, user: str) -> None:
-        await self._workflows.cancel(task, user)
+        stored = await self._tasks.load(task, user)
+        deliveries = goal_result(stored.task).deliveries if stored else []
+        record_cancellation(self.runtime.audit, task, user, deliveries)
+        await self._workflows.cancel(task)
         await self._dispatcher.cancel(task, user)

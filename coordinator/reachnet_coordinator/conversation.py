@@ -119,4 +119,6 @@ class Conversations:
 
 
 def _can_be_followed(task: Task) -> bool:
-    return has_ended(task) and bool((result := goal_result(task)).basis and result.intent)
+    result = goal_result(task)
+    is_abandoned = result.state == "canceled" and not result.report
+    return has_ended(task) and not is_abandoned and bool(result.basis and result.intent)

@@ -46,7 +46,7 @@ async def deliver(
         content = Content.of(request, files=files)
         errands.append(delegation.errand(subtask, content, subtask.agent, may_fail=True))
     if failures := [each.failure for each in await delegation.run(errands) if each.failure]:
-        raise RunError(" ".join(failures))
+        raise RunError("\n".join(failures))
 
 
 def receipts_in(journal: Journal, plan: Plan) -> list[DeliveryReceipt]:

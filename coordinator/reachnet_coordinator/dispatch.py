@@ -2,14 +2,17 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from functools import partial
 
 from a2a.types import ListTasksRequest
+from pydantic import ValidationError
 
 from reachnet.a2a.cards import is_ours
 from reachnet.a2a.client import AgentClient, Peer
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import has_ended
+from reachnet.contracts.action import ActionResult
 from reachnet.errors import NodeError, ReachError
 from reachnet.identity.caller import Caller, Grant
 from reachnet.identity.signing import Signer
@@ -96,8 +99,9 @@ class Dispatcher:
 
     def _note(self, agent: KnownAgent, result: NodeResult, seconds: float) -> None:
         failure = result.failure
-        if not (failure or agent.local) and (told := Reply.model_validate(result.value).failure):
-            failure = NodeFailure(code="failed", message=told)
+        told = result.value.get("failure") if isinstance(result.value, dict) else None
+        if told and (not agent.local or _has_undelivered(Reply.model_validate(result.value))):
+            failure = NodeFailure(code="failed", message=str(told))
         # A person's no, or a request that is at fault, says nothing of the agent.
         excuses = ("rejected", "invalid_arguments") if agent.local else ("rejected",)
         if not (failure and failure.code in excuses):
@@ -157,3 +161,10 @@ class Dispatcher:
             return self.peer(await self._registry.require(agent.name), context.caller)
 
         return RemoteNode(agent, self._client, locate, self._handovers, self._terms, self._runtime)
+
+
+def _has_undelivered(reply: Reply) -> bool:
+    with suppress(ValidationError):
+        receipts = ActionResult.model_validate(reply.content.data).deliveries
+        return any(each.state in ("failed", "in_doubt") for each in receipts)
+    return False

@@ -61,6 +61,23 @@ class Execution:
     def plan(self) -> Plan | None:
         return self._briefing.plan if self._briefing else None
 
+    def progress(self, steps: list[Step]) -> GoalResult:
+        """All that is known so far, but for the report, which is large."""
+        return GoalResult(
+            id=self._goal.id,
+            goal=self._goal.text,
+            state="working",
+            degraded=any(ruling.decision == "degrade" for ruling in self._rulings),
+            deliveries=receipts_in(self._ledger.journal, self.plan) if self.plan else [],
+            rulings=self._shown_rulings(),
+            warnings=self._warnings,
+            gaps=self._shown(self._findings.gaps),
+            notices=self._shown(self._findings.notices),
+            skipped=self._findings.skipped,
+            steps=steps,
+            plan=self.plan,
+        )
+
     async def run(self) -> Outcome:
         try:
             briefing = await self._plan()
@@ -163,28 +180,18 @@ class Execution:
         waiting: Waiting | None = None,
         refused: bool = False,
     ) -> Outcome:
-        steps, plan = self._ledger.steps, self._briefing.plan if self._briefing else None
+        steps = self._ledger.steps
         spent = spent_on(steps)
         if state == "failed" and spent.tokens:
             reason += f" Spent: {spent.tokens:,} tokens, ${spent.usd:.4f}."
-        result = GoalResult(
-            id=self._goal.id,
-            goal=self._goal.text,
-            state=state,
-            reason=reason,
-            degraded=any(ruling.decision == "degrade" for ruling in self._rulings),
-            report=self._report or self._summary_of_actions(),
-            deliveries=receipts_in(self._ledger.journal, plan) if plan else [],
-            rulings=self._shown_rulings(),
-            warnings=self._warnings,
-            gaps=self._shown(self._findings.gaps),
-            notices=self._shown(self._findings.notices),
-            skipped=self._findings.skipped,
-            steps=steps,
-            waiting=waiting,
-            intent=self._briefing.intent if self._briefing else None,
-            plan=plan,
-        )
+        ending = {
+            "state": state,
+            "reason": reason,
+            "report": self._report or self._summary_of_actions(),
+            "waiting": waiting,
+            "intent": self._briefing.intent if self._briefing else None,
+        }
+        result = self.progress(steps).model_copy(update=ending)
         journal = self._ledger.journal if waiting else {}
         return Outcome(result=result, files=self._files, refused=refused, journal=journal)
 

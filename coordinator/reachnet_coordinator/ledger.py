@@ -64,6 +64,8 @@ class Ledger:
             step = delivery.step.model_copy(update={"seconds": seconds})
             delivery = delivery.model_copy(update={"step": step})
         self.journal[errand.id] = delivery
+        if delivery.receipts:
+            self._report(self.steps)  # The goal may be cancelled before the others are in.
         return delivery
 
 

@@ -14,12 +14,11 @@ from dbos import DBOS, SetWorkflowID
 from reachnet.a2a.serving.store import TaskStore
 from reachnet.a2a.tasks import has_ended
 from reachnet.contracts.base import Contract
-from reachnet.contracts.goal import Step
-from reachnet.contracts.plan import Plan
+from reachnet.contracts.goal import GoalResult, Step
 from reachnet.errors import RunError, StoreError
 from reachnet.runtime import Runtime
 from reachnet.telemetry.spans import TRACEPARENT, Span, trace_headers
-from reachnet_coordinator.auditing.chronicle import Chronicle, record_cancellation
+from reachnet_coordinator.auditing.chronicle import Chronicle
 from reachnet_coordinator.auditing.reading import Reading
 from reachnet_coordinator.custody import Custody
 from reachnet_coordinator.delegation import Steps
@@ -33,7 +32,7 @@ _ONLY_EXECUTOR = "local"
 _MAX_THREADS = 8
 _POLL_SECONDS = 0.2
 
-Report = Callable[[list[Step], Plan | None], None]
+Report = Callable[[GoalResult], None]
 
 
 class Start(Contract):
@@ -64,7 +63,7 @@ class Workflows:
             def report(so_far: list[Step]) -> None:
                 chronicle.rulings(execution.rulings)
                 if follower := self._reports.get(goal.id):
-                    follower(so_far, execution.plan)
+                    follower(execution.progress(so_far))
 
             execution = Execution(goal, start.journal, steps, start.rework_rounds, report)
             with (
@@ -104,10 +103,10 @@ class Workflows:
         chronicle = Chronicle(self._runtime.audit, goal)
         chronicle.opened()
         with self._store.explaining():
-            journal = await self._journal(goal.id, answers - 1)
+            earlier = await self.latest(goal.id, answers - 1)
         start = Start(
             goal=goal,
-            journal=journal,
+            journal=earlier.journal if earlier else {},
             rework_rounds=self._runtime.settings.limits.rework_rounds,
             traceparent=trace_headers().get(TRACEPARENT, ""),
             reading=None if answers else Reading.of(goal),
@@ -122,8 +121,7 @@ class Workflows:
             if self._reports.get(goal.id) is report:
                 del self._reports[goal.id]
 
-    async def cancel(self, goal_id: str, user: str) -> None:
-        record_cancellation(self._runtime.audit, goal_id, user)
+    async def cancel(self, goal_id: str) -> None:
         with self._store.explaining():
             pending = await DBOS.list_workflows_async(
                 workflow_id_prefix=f"goal:{goal_id}",
@@ -154,14 +152,14 @@ class Workflows:
             if stored and has_ended(stored.task):
                 raise RunError("The goal has ended.")
 
-    async def _journal(self, goal_id: str, answers: int) -> Journal:
-        """The journal of the latest workflow that had at most this many answers."""
+    async def latest(self, goal_id: str, answers: int) -> Outcome | None:
+        """The outcome of the latest workflow that had at most this many answers."""
         # One message can carry several receipts, so numbers may be missing.
         for number in range(answers, -1, -1):
             status = await DBOS.get_workflow_status_async(_workflow_id(goal_id, number))
             if status and status.output:
-                return Outcome.model_validate_json(status.output).journal
-        return {}
+                return Outcome.model_validate_json(status.output)
+        return None
 
 
 def _workflow_id(goal_id: str, answers: int) -> str:

@@ -1,5 +1,8 @@
+import asyncio
 import base64
 import json
+import re
+import threading
 from dataclasses import dataclass
 
 import pytest
@@ -30,6 +33,9 @@ users = ["li"]
 kind = "slack"
 url_variable = "NO_SUCH_URL"
 """
+FRAME = """<html><head></head><body>
+<main>{{ alerts }} {{ body }} {{ conflicts }} {{ notes }} {{ references }}</main>
+</body></html>"""
 SHEET = """
 import base64, json
 content = base64.b64encode("地区,退款\\n华东,12\\n".encode()).decode()
@@ -114,10 +120,66 @@ def test_a_delivery_in_doubt_asks_a_person(network):
     assert (again.code, "may have arrived" in again.stderr) == (3, True)
     [request] = again.json["waiting"]["approvals"]
     done = network.reach("approvals", "reject", _id(request), "--json")
-    assert ([each["state"] for each in done.json["deliveries"]], len(network.hooks.taken)) == (
-        ["in_doubt"],
-        1,
-    )
+    [receipt] = done.json["deliveries"]
+    assert (receipt["state"], len(network.hooks.taken)) == ("in_doubt", 1)
+    cause, _, decision = receipt["note"].rpartition(" hook was not run again: ")
+    assert (bool(cause), "may have" in cause) == (True, False), cause
+    assert decision == "its approval was rejected."
+    assert network.reach("agents", "show", "publishing", "--json").json["success_rate"] < 1
+
+
+def test_a_cancelled_goal_keeps_what_it_did_and_deciding_writes_no_second_copy(network):
+    reach, goal = network.reach, "说明年假的天数和火星基地的氧气配额"
+    (reach.folder / "look.html.jinja").write_text(FRAME)
+    flags = ["--to", "mail", "--to", "hook", "--out", "private", "--template", "look.html.jinja"]
+    before = set(reach.folder.glob("out/*"))
+    run = reach("run", goal, "--docs", HANDBOOK, "--json", *flags)
+    assert run.code == 3, run.stderr
+    assert "已发布 private/report.md" in run.stderr
+    assert "请加上 --format html" in run.stderr
+    assert not re.search("Published|No evidence|Warning|completed", run.stderr)
+    asked = {each["node"]: _id(each) for each in run.json["waiting"]["approvals"]}
+
+    approved = reach("approvals", "approve", asked["hook"])
+    assert (approved.code, approved.stdout, set(reach.folder.glob("out/*"))) == (3, "", before)
+    decided, waits, receipt = approved.stderr.splitlines()
+    assert (decided, asked["mail"] in waits) == ("已批准 hook。", True)
+    assert receipt in reach("goals", "cancel", run.json["id"]).stderr
+
+    shown = reach("goals", "show", run.json["id"], "--json").json
+    assert (shown["state"], shown["waiting"], bool(shown["gaps"])) == ("canceled", None, True)
+    for kept in ("plan", "report", "warnings", "gaps"):
+        assert shown[kept] == run.json[kept]
+    assert [each["state"] for each in shown["steps"][-2:]] == ["canceled", "completed"]
+    assert [each["state"] for each in shown["deliveries"]] == ["sent", "canceled"]
+    recorded = reach("audit", "--goal", run.json["id"], "--json").stdout
+    assert re.search(r'"channel": ?"mail", ?"state": ?"canceled"', " ".join(recorded.split()))
+
+
+async def test_a_goal_that_is_cancelled_while_it_sends_keeps_every_receipt(network, monkeypatch):
+    reach, arrived, release = network.reach, threading.Event(), threading.Event()
+    run, approvals = network.waiting("mail", "hook")
+    await reach.aside("approvals", "approve", approvals["mail"])
+
+    class Stalling(list):
+        def append(self, posted):
+            arrived.set()
+            release.wait(60)
+
+    monkeypatch.setattr(network.hooks, "taken", Stalling())
+    sending = reach.start("approvals", "approve", approvals["hook"], "--json")
+    try:
+        assert await asyncio.to_thread(arrived.wait, 60)
+        async with Client(reach.home.address("coordinator"), TOKEN) as client:
+            await client.cancel(run.json["id"])
+    finally:
+        release.set()
+    result = reach.finish(sending).json
+    receipts = [(each["channel"], each["state"]) for each in result["deliveries"]]
+    assert (result["state"], receipts) == ("canceled", [("mail", "sent"), ("hook", "in_doubt")])
+    for kept in ("plan", "report", "outputs"):
+        assert result[kept] == run.json[kept]
+    assert result["basis"]["request"] == run.json["basis"]["request"]
 
 
 async def test_a_channel_is_refused_before_any_work(network):

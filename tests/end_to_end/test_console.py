@@ -226,6 +226,8 @@ async def test_a_stale_answer_is_refused_and_a_goal_is_cancelled(network):
     assert stale.status_code == 409 and "no longer open" in alert(stale)
     assert 'name="decision"' not in waiting.text
     assert parsed(canceled).xpath("//@data-state") == ["canceled"]
+    assert parsed(canceled).xpath("//@data-stage") == parsed(waiting).xpath("//@data-stage") != []
+    assert "Waiting since" in waiting.text and "Ended <time" in canceled.text
 
 
 async def test_an_agent_is_registered_and_its_changed_card_reviewed(network):

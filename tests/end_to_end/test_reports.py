@@ -30,7 +30,8 @@ def test_a_goal_gives_a_report_whose_every_quote_is_in_its_source(
     assert references in result["report"]["markdown"]
     agents = [step["agent"] for step in result["steps"] if step["subtask"] != "compare"]
     assert agents == ["coordinator", "research", "writing", "qa", "publishing"]
-    assert "research (research): completed" in finished.stderr
+    told = {"en": "research (research): completed", "zh": "research（research）：已完成"}
+    assert told[language] in finished.stderr
 
 
 def test_a_goal_that_the_documents_do_not_cover_exits_4_and_writes_nothing(standing):

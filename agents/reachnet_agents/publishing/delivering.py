@@ -15,7 +15,6 @@ from reachnet.contracts.delivery import DeliveryRequest
 from reachnet.errors import ConfigurationError, UsageError
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.result import PlannedCall
-from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.runtime import Runtime
 from reachnet.stamp import without_stamp
 
@@ -55,12 +54,11 @@ class Deliverer:
         self, name: str, request: DeliveryRequest, files: list[File], context: CallContext
     ) -> Content | Failed:
         node, markdown = self._nodes[name], without_stamp(request.markdown or "")
-        published = [file for file in files if not file.name.endswith(MANIFEST_SUFFIX)]
         arguments: JsonObject = {
             "subject": title_of(markdown) or request.subject,
             "text": markdown,
             "format": "markdown",
-            "files": list(map(as_argument, node.carrier.wanted(published))),
+            "files": list(map(as_argument, node.carrier.wanted(files))),
         }
         call = PlannedCall(id="deliver", node=name, arguments=arguments)
         receipt = await node.receipt(await self._runtime.executor.call(call, context), context.task)

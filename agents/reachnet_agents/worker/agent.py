@@ -121,7 +121,7 @@ class Worker(Agent):
             if result.call.node != ROUTE_NODE
         ]
         scene = scene_of(outcome.results, attempt.said(outcome), repertoire)
-        result = summarize(outcome, steps, wording)
+        result = summarize(outcome, steps, wording, repertoire.nodes)
         deliveries = [
             await channel.receipt(each, context.task)
             for each in outcome.results

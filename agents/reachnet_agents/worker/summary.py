@@ -1,13 +1,14 @@
 """The reply: each step's input, output, time and tokens."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from reachnet.contracts.action import ActionResult, ActionStep
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
 from reachnet_agents.worker.arguments.parameters import as_text
+from reachnet_agents.worker.tables import tables_in
 from reachnet_agents.worker.wording import Wording, literal
 
 _BASE64 = re.compile(r'(?<="base64":")[\w+/=]{200,}')
@@ -40,7 +41,9 @@ def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> Act
     )
 
 
-def summarize(outcome: Outcome, steps: Sequence[ActionStep], wording: Wording) -> ActionResult:
+def summarize(
+    outcome: Outcome, steps: Sequence[ActionStep], wording: Wording, skills: Container[str]
+) -> ActionResult:
     if any(step.output == outcome.failure for step in steps):
         blocks = [wording.say("step_failed")]  # That step's entry gives the cause.
     elif outcome.failure:
@@ -49,6 +52,8 @@ def summarize(outcome: Outcome, steps: Sequence[ActionStep], wording: Wording) -
         blocks = [wording.say("done" if steps else "nothing_run")]
     if outcome.answer:
         blocks.append(wording.say("answer", answer=literal(outcome.answer)))
+    done = (each for each in outcome.results if each.call.node in skills and not each.failure)
+    blocks += tables_in([each.value for each in done], wording)
     if outcome.recalled and steps:
         values = (f"{name}={as_text(value)}" for name, value in outcome.recalled.items())
         blocks.append(wording.say("recalled", values=wording.listing(values)))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from reachnet_cli.options import Json, Out
+from reachnet_cli.options import Json, LaterOut
 from reachnet_cli.terminal import show, show_json, tell
 
 if TYPE_CHECKING:
@@ -42,13 +42,13 @@ def list_approvals(as_json: Json = False) -> None:
 
 
 @app.command()
-def approve(approval_id: ApprovalId, out: Out = Path("out"), as_json: Json = False) -> None:
+def approve(approval_id: ApprovalId, out: LaterOut = None, as_json: Json = False) -> None:
     """Let the call run, once, and follow its goal on."""
     raise typer.Exit(_decide(approval_id, "approved", out, as_json))
 
 
 @app.command()
-def reject(approval_id: ApprovalId, out: Out = Path("out"), as_json: Json = False) -> None:
+def reject(approval_id: ApprovalId, out: LaterOut = None, as_json: Json = False) -> None:
     """Refuse the call, and follow its goal on."""
     code = _decide(approval_id, "rejected", out, as_json)
     # That the goal then fails is what was asked for.
@@ -60,7 +60,7 @@ def _as_json(approval: "Approval") -> dict[str, object]:
 
 
 def _decide(
-    approval_id: str, decision: Literal["approved", "rejected"], out: Path, as_json: bool
+    approval_id: str, decision: Literal["approved", "rejected"], out: Path | None, as_json: bool
 ) -> int:
     from reachnet.home import COORDINATOR
     from reachnet_cli.network import on_network

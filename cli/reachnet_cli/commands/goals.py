@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reachnet_cli.commands.procedures import save
-from reachnet_cli.options import Json, Out
+from reachnet_cli.options import Json, LaterOut
 from reachnet_cli.terminal import show, show_json, show_table, tell
 
 if TYPE_CHECKING:
@@ -87,17 +87,19 @@ def cancel(goal_id: GoalId, as_json: Json = False) -> None:
 
     async def work(connection: "Connection") -> None:
         from reachnet.api.events import goal_result
+        from reachnet_cli.results import tell_receipts, wording_for
 
-        task = await connection.client.cancel(await connection.local(), goal_id)
+        result = goal_result(await connection.client.cancel(await connection.local(), goal_id))
         if as_json:
-            show_json(goal_result(task).model_dump(mode="json"))
+            show_json(result.model_dump(mode="json"))
+        tell(wording_for(result.goal)("canceled", id=goal_id))
+        tell_receipts(result)
 
     on_network(work)
-    tell(f"Canceled {goal_id}.")
 
 
 @app.command()
-def answer(goal_id: GoalId, text: str, out: Out = Path("out"), as_json: Json = False) -> None:
+def answer(goal_id: GoalId, text: str, out: LaterOut = None, as_json: Json = False) -> None:
     """Answer a goal's question, and follow it on."""
     from reachnet_cli.inputs import require_text
     from reachnet_cli.network import on_network

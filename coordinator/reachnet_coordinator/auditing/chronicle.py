@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reachnet.audit.log import AuditLog
 from reachnet.contracts.base import JsonObject
+from reachnet.contracts.delivery import DeliveryReceipt
 from reachnet.contracts.goal import GoalResult, spent_on
 from reachnet.contracts.ruling import Ruling
 from reachnet_coordinator.journal import Goal
@@ -54,8 +55,12 @@ class Chronicle:
         self._audit.write(event, goal.id, shared | fields, once)
 
 
-def record_cancellation(audit: AuditLog, goal: str, user: str) -> None:
+def record_cancellation(
+    audit: AuditLog, goal: str, user: str, deliveries: Sequence[DeliveryReceipt] = ()
+) -> None:
     fields: JsonObject = {**_parties(goal, user), "result": {"state": "canceled"}}
+    if deliveries:
+        fields["deliveries"] = [each.model_dump(mode="json") for each in deliveries]
     audit.write("outcome", goal, fields, once="canceled")
 
 

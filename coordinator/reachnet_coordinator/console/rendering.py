@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic import JsonValue
 
+from reachnet.channels.rendering import as_fragment
 from reachnet.contracts.base import sha256
 from reachnet.reports.escaping import visible
 from reachnet.reports.html import stylesheet
@@ -52,6 +53,11 @@ def coded(text: str) -> Markup:
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(visible(text)))))
 
 
+def formatted(markdown: str) -> Markup:
+    """An agent's Markdown, with no link, image or HTML of its own."""
+    return Markup(as_fragment(visible(markdown)))
+
+
 def pretty(value: JsonValue) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2)
 
@@ -82,6 +88,7 @@ def environment() -> Environment:
     made.filters |= {
         "exact": exact,
         "coded": coded,
+        "formatted": formatted,
         "pretty": pretty,
         "duration": duration,
         "segment": segment,

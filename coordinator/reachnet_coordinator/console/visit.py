@@ -97,7 +97,9 @@ class Visit:
 
     async def uploads(self, name: str) -> list[File]:
         sent = (each for each in self.form.getlist(name) if isinstance(each, UploadFile))
-        return [File(each.filename, await each.read()) for each in sent if each.filename]
+        return [
+            File(_file_name(each.filename), await each.read()) for each in sent if each.filename
+        ]
 
     def go(self, address: str) -> Response:
         return RedirectResponse(self.root + address, 303)
@@ -137,3 +139,8 @@ class Visit:
         return (
             self.keep(response, self.cookie, secret, SESSION_SECONDS) if is_stranger else response
         )
+
+
+def _file_name(sent: str) -> str:
+    """A browser escapes a name's quotation marks and line breaks, and nothing else."""
+    return sent.replace("%22", '"').replace("%0D", " ").replace("%0A", " ")

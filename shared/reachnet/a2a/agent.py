@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn
 
-from a2a.types import AgentCard, Message
+from a2a.types import AgentCard, Message, Task
 
 from reachnet.a2a.cards import DataParts
 from reachnet.a2a.content import Content
-from reachnet.contracts.asking import Question, Waiting
+from reachnet.contracts.asking import Answers, Question, Waiting
 from reachnet.errors import InputRequired
 from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext
@@ -87,6 +87,12 @@ class Agent(ABC):
 
     async def stop(self) -> None:  # noqa: B027
         """Runs after the last task."""
+
+    async def salvage(
+        self, task: Task, caller: Caller, answers: Answers, progress: Content | None
+    ) -> Content | None:
+        """The result that a task keeps when its caller cancels it. It must have no effects."""
+        return None
 
     async def cancel(self, task: str, user: str) -> None:  # noqa: B027
         """Runs when a caller has cancelled a task, to end what its handler left elsewhere.

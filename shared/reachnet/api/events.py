@@ -4,10 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
-from a2a.types import Task
+from a2a.types import Role, Task
 
 from reachnet.a2a.content import Content
 from reachnet.a2a.tasks import result_of, state_name, status_of
+from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.base import Contract
 from reachnet.contracts.goal import GoalResult, GoalState, Step
 from reachnet.errors import UsageError
@@ -76,12 +77,22 @@ class GoalEvents:
                 self._emit(StepEvent(id=result.id, step=step))
 
 
+def approvals_before(task: Task) -> list[ApprovalRequest]:
+    """Those that it asked for at its earlier pauses, which its history holds."""
+    asked: list[ApprovalRequest] = []
+    for message in task.history:
+        if message.role == Role.ROLE_AGENT:
+            with suppress(UsageError):
+                asked += (Content.from_parts(message.parts).read(Waiting) or Waiting()).approvals
+    return asked
+
+
 def goal_result(task: Task) -> GoalResult:
     status = status_of(task)
     state = _STATES.get(state_name(task), "failed")
-    data = result_of(task).data or status.data
-    # A goal that its caller cancelled still holds the result of its last pause.
-    if data and (state != "canceled" or data.get("state") == state):
-        return GoalResult.model_validate(data)
+    if data := result_of(task).data or status.data:
+        result = GoalResult.model_validate(data)
+        # A goal that an earlier release cancelled holds the result of its last pause.
+        return result.canceled() if state == "canceled" != result.state else result
     goal = Content.from_parts(task.history[0].parts).text if task.history else ""
     return GoalResult(id=task.id, goal=goal, state=state, reason=status.text)

@@ -8,6 +8,7 @@ from reachnet.a2a.content import File
 from reachnet.channels.settings import Channel
 from reachnet.contracts.delivery import Consignment, TextFormat
 from reachnet.errors import ConfigurationError, NodeError
+from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
 
@@ -80,7 +81,7 @@ class Carrier(ABC):
 
     def wanted(self, published: list[File]) -> list[File]:
         """Those of a report's files that go with its text."""
-        return published
+        return [file for file in published if not file.name.endswith(MANIFEST_SUFFIX)]
 
 
 def variable(name: str) -> str:

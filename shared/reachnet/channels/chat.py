@@ -27,8 +27,8 @@ _MAX_FILES = 10
 
 class Chat(Webhook):
     def wanted(self, published: list[File]) -> list[File]:
-        takes_files = self.channel.kind == "wecom"
-        return [file for file in published if takes_files and file.media_type != "text/markdown"]
+        files = super().wanted(published) if self.channel.kind == "wecom" else []
+        return [file for file in files if file.media_type != "text/markdown"]
 
     def pack(self, parcel: Parcel, goal: str, language: Language) -> Parcel:
         text = as_plain_text(parcel.text) if parcel.format == "markdown" else parcel.text
@@ -86,7 +86,10 @@ class Chat(Webhook):
     def _labelled(self, pieces: list[str]) -> list[str]:
         count = len(pieces)
         counters = (f"({number}/{count})\n" * (count > 1) for number in range(1, count + 1))
-        return [self._keyword + c + piece for c, piece in zip(counters, pieces, strict=True)]
+        messages = (counter + piece for counter, piece in zip(counters, pieces, strict=True))
+        # The robot looks for its keyword anywhere in a message.
+        keyword = self.channel.keyword or ""
+        return [each if keyword in each else self._keyword + each for each in messages]
 
     @property
     def _keyword(self) -> str:

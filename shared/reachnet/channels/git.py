@@ -39,6 +39,10 @@ class Git(Carrier):
             raise NodeError("denied", f"{self.channel.repository} cannot be written to.")
         return "The repository can be written to."
 
+    def wanted(self, published: list[File]) -> list[File]:
+        """With the manifest, so that whoever has the repository can recheck the report."""
+        return published
+
     def pack(self, parcel: Parcel, goal: str, language: Language) -> Parcel:
         files = list(parcel.files)
         if not any(parcel.text.encode() in file.content for file in files):

@@ -1,6 +1,7 @@
 """A channel as a dangerous node: it settles what is approved, sends it once and gives a receipt."""
 
 import logging
+import re
 from collections.abc import Mapping
 
 from pydantic import JsonValue
@@ -22,6 +23,11 @@ from reachnet.nodes.result import NodeResult
 from reachnet.runtime import Runtime
 
 _PATIENCE_SECONDS = 90
+# A receipt that is in doubt says this itself.
+_WARNING = re.compile(
+    r" (?:It|The request|The earlier attempt) may have (?:arrived|taken effect)\."
+    r"|上一次执行可能已经生效。"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +75,8 @@ class ChannelNode(Node):
                 reference: str = await _retrying()(self.carrier.send, shipment, part)
             except Unsure as error:
                 _log.warning("Delivery %s through %s is in doubt: %s", delivery, self._name, error)
-                raise InDoubt from error
+                await self._progress.note_doubt(context.task, delivery, str(error))
+                raise InDoubt(str(error)) from error
             await self._progress.note(context.task, delivery, part, reference)
         return (await self._receipt(delivery, consignment, "sent")).model_dump(mode="json")
 
@@ -96,6 +103,8 @@ class ChannelNode(Node):
         self, delivery: str, consignment: Consignment, state: DeliveryState, note: str = ""
     ) -> DeliveryReceipt:
         arrived = await self._progress.of(delivery)
+        if state == "in_doubt":
+            note = _WARNING.sub("", f"{arrived.doubt} {note}").strip()
         return DeliveryReceipt(
             id=delivery,
             channel=self._name,

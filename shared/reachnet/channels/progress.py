@@ -25,9 +25,13 @@ class Arrived:
     parts: int = 0
     reference: str = ""
     at: datetime | None = None
+    doubt: str = ""
+    """Why an attempt was not confirmed."""
 
 
 _PARTS = table_of(DeliveryPartRow)
+_DOUBT = -1
+"""In place of a part's number: the row's `reference` is the cause of the first doubt."""
 
 
 class Progress:
@@ -37,11 +41,15 @@ class Progress:
 
     async def of(self, delivery: str) -> Arrived:
         query = select(_PARTS).where(_PARTS.c.delivery == delivery).order_by(_PARTS.c.part)
-        if not (rows := await self._database.run(lambda db: db.execute(query).all())):
-            return Arrived()
-        return Arrived(
-            len(rows), rows[-1].reference, datetime.fromtimestamp(int(rows[-1].sent), UTC)
-        )
+        found = await self._database.run(lambda db: db.execute(query).all())
+        doubt = next((row.reference for row in found if row.part == _DOUBT), "")
+        if not (rows := [row for row in found if row.part != _DOUBT]):
+            return Arrived(doubt=doubt)
+        at = datetime.fromtimestamp(int(rows[-1].sent), UTC)
+        return Arrived(len(rows), rows[-1].reference, at, doubt)
+
+    async def note_doubt(self, task: str, delivery: str, cause: str) -> None:
+        await self.note(task, delivery, _DOUBT, cause)
 
     async def note(self, task: str, delivery: str, part: int, reference: str) -> None:
         row = {"delivery": delivery, "part": part, "task": task, "reference": reference}

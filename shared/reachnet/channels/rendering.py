@@ -23,11 +23,15 @@ def title_of(markdown: str) -> str:
     return as_plain_text(first) if first.startswith("#") else ""
 
 
+def as_fragment(markdown: str) -> str:
+    return str(_parser().render(markdown))
+
+
 def as_html(text: str, is_markdown: bool) -> str:
     from jinja2 import Template
 
     source = (files(__package__) / "templates/mail.html.jinja").read_text("utf-8")
-    rendered = _parser().render(text) if is_markdown else None
+    rendered = as_fragment(text) if is_markdown else None
     template = Template(source, autoescape=True, trim_blocks=True)
     return str(template.render(rendered=rendered, text=text, language=language_of(text)))
 

@@ -14,7 +14,7 @@ MAX_CHANNELS = 8
 
 ChannelKind = Literal["email", "webhook", "slack", "dingtalk", "wecom", "git"]
 TextFormat = Literal["text", "markdown"]
-DeliveryState = Literal["sent", "rejected", "failed", "in_doubt"]
+DeliveryState = Literal["sent", "rejected", "failed", "in_doubt", "canceled"]
 
 _PHRASES = Phrasebook("reachnet.contracts")
 

@@ -1,6 +1,6 @@
 """What the coordinator is asked, and the result it gives."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from reachnet.contracts.action import ActionStep, Scene
 from reachnet.contracts.asking import Waiting
@@ -17,7 +17,7 @@ from reachnet.contracts.verdict import Failure
 
 GoalState = Literal["working", "completed", "no_evidence", "input_required", "failed", "canceled"]
 Role = Literal["research", "writing", "qa", "publishing"]
-StepState = Literal["working", "completed", "input_required", "failed"]
+StepState = Literal["working", "completed", "input_required", "failed", "canceled"]
 
 
 class GoalRequest(Contract):
@@ -94,6 +94,17 @@ class GoalResult(Contract):
     follows: str | None = None
     """The earlier goal that this one built on."""
     basis: Basis | None = None
+
+    def canceled(self) -> Self:
+        """With all that it had done, and nothing left under way or waiting."""
+        steps = [
+            step.model_copy(update={"state": "canceled"})
+            if step.state in ("working", "input_required")
+            else step
+            for step in self.steps
+        ]
+        changes = {"state": "canceled", "reason": "", "waiting": None, "steps": steps}
+        return self.model_copy(update=changes)
 
 
 def spent_on(steps: list[Step]) -> Usage:

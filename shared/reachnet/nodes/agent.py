@@ -18,7 +18,7 @@ from reachnet.a2a.tasks import (
 )
 from reachnet.contracts.asking import Answers, Question, Waiting
 from reachnet.contracts.base import Contract, sha256
-from reachnet.errors import InputRequired, NodeError, UsageError
+from reachnet.errors import Declined, InputRequired, NodeError, UsageError
 from reachnet.nodes.context import Call, CallContext
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.function import TypedNode
@@ -107,7 +107,7 @@ class AgentNode(TypedNode[Letter, Reply]):
         rejected = task.status.state == TaskState.TASK_STATE_REJECTED
         if task.artifacts:
             return Reply(content=content, failure=reason, ending="rejected" if rejected else None)
-        raise NodeError("invalid_arguments" if rejected else "failed", reason)
+        raise Declined("invalid_arguments", reason) if rejected else NodeError("failed", reason)
 
     def ended_as(self, ending: Ending, peer: Peer, task: Task) -> Reply:
         reason = f"{_ended(peer, task)} {status_of(task).text[:_LONGEST_REASON]}".strip()

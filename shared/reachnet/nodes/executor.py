@@ -216,9 +216,8 @@ class Executor:
         if decision is None:
             raise InputRequired(Waiting(approvals=[request]))
         if decision != "approved":
-            raise NodeError(
-                "rejected", context.say("not_again" if attempt else decision, node=call.node)
-            )
+            key = f"{decision}_again" if attempt else decision
+            raise NodeError("rejected", context.say(key, node=call.node))
 
     async def _run(self, runner: Runner, recording: Recording, pocket: Pocket | None) -> NodeResult:
         call, running = recording.call, recording.running
@@ -244,6 +243,10 @@ class Executor:
             value = await runner.run(call.arguments, running)
         except NodeError as error:
             failure, declined = _failure(error), isinstance(error, Declined)
+        except InDoubt as doubt:
+            unconfirmed = NodeFailure(code="failed", message=str(doubt) or "It was not confirmed.")
+            runner.health.note(NodeResult(call=call, failure=unconfirmed))
+            raise
         finally:
             for stale in definition.invalidates:
                 self.cache.invalidate(stale)

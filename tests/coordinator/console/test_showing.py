@@ -13,8 +13,9 @@ from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.verdict import Failure
 from reachnet.standards.catalog import _defaults
 from reachnet_coordinator.console import graph
-from reachnet_coordinator.console.rendering import PACKAGE, coded, exact
+from reachnet_coordinator.console.rendering import PACKAGE, coded, exact, formatted
 from reachnet_coordinator.console.verdicts import standings
+from reachnet_coordinator.console.visit import _file_name
 
 PLAN = Plan(
     subtasks=[
@@ -116,3 +117,13 @@ def test_the_coordinator_loads_no_page_until_one_is_opened():
     code = "import sys, reachnet_coordinator.agent; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name for name in loaded if name.startswith(PACKAGE)} == {PACKAGE, f"{PACKAGE}.door"}
+
+
+def test_a_summary_has_its_lists_and_tables_and_no_markup_of_its_own():
+    shown = formatted("| a |\n| - |\n| `x\\|y` |\n\n1. <b>step</b> [a](http://b.example) ![c](d)")
+    assert "<td><code>x|y</code></td>" in shown and "<ol>" in shown
+    assert not re.search("<(b|a|img)[ >]", shown)
+
+
+def test_an_uploaded_name_has_its_quotation_marks_back():
+    assert _file_name("年假 %22新%22 100%25.md") == '年假 "新" 100%25.md'

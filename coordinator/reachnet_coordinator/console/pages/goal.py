@@ -44,7 +44,7 @@ async def show(visit: Visit) -> Response:
         proposals=[each for each in decidable if each.approval.id in asked],
         spread=spread,
         files=files,
-        standings=standings(result, spread.standards if spread else []),
+        standings=standings(result, spread.standards if spread else []) if is_settled(task) else [],
         lessons=await visit.services.ask("GET", lessons, list[Memory]) if has_ended(task) else [],
     )
 

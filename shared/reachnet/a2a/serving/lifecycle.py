@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 from uuid import uuid4
 
-from a2a.types import Message, Role, Task, TaskState
+from a2a.types import Message, Role, Task
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError
 
 from reachnet.a2a.agent import Agent
@@ -108,7 +108,9 @@ class Lifecycle:
             stored = await self._require(task_id, caller)
             if has_ended(stored.task):
                 raise TaskNotCancelableError(f"The task is already {state_name(stored.task)}.")
-            canceled = transitions.moved(stored, TaskState.TASK_STATE_CANCELED)
+            progress = self._runs.here.get(task_id, stored).progress
+            kept = await self._agent.salvage(stored.task, stored.caller, stored.answers, progress)
+            canceled = transitions.canceled(stored, kept)
             await self.store.save(replace(canceled, owner=self._lease.id))
             if run := self._runs.here.get(task_id):
                 self._runs.let_go(run, canceled.task)

@@ -71,11 +71,23 @@ def ended(
             following = moved(stored, TaskState.TASK_STATE_REJECTED, Content(str(ending)))
         case _:
             following = moved(stored, TaskState.TASK_STATE_FAILED, Content(str(ending)))
-    if result and (parts := result.to_parts()):
-        following.task.artifacts.append(Artifact(artifact_id="result", name="result", parts=parts))
+    _keep(following.task, result)
     if usage.tokens or usage.usd:
         following.task.metadata.update(usage.model_dump())
     return following
+
+
+def canceled(stored: StoredTask, result: Content | None) -> StoredTask:
+    following = moved(stored, TaskState.TASK_STATE_CANCELED)
+    if result:
+        following.task.ClearField("artifacts")
+        _keep(following.task, result)
+    return following
+
+
+def _keep(task: Task, result: Content | None) -> None:
+    if result and (parts := result.to_parts()):
+        task.artifacts.append(Artifact(artifact_id="result", name="result", parts=parts))
 
 
 def moved(stored: StoredTask, state: TaskState, status: Content | None = None) -> StoredTask:
