@@ -109,7 +109,8 @@ def _tell_remarks(result: GoalResult) -> None:
     if len(result.skipped) > 10:
         tell(say("skipped_more", count=len(result.skipped) - 10))
     for ruling in result.rulings:
-        tell(say("ruling", **ruling.model_dump()))
+        key = "unresolved" if ruling.decision == "unresolved" else "ruling"
+        tell(say(key, **ruling.model_dump()))
     for warning in result.warnings:
         # The gaps that follow say what is missing, in the goal's own words.
         key = "uncovered" if warning.standard == "goal_covered" and result.gaps else "warning"
