@@ -85,7 +85,7 @@ def test_mail_arrives_once_with_its_attachment_though_two_people_approve(network
     assert not network.box.messages
     assert "To: me@example.com" in run.stderr
     assert sha256(published) in run.stderr
-    assert f"| {run.json['report']['markdown'].splitlines()[0]}" in run.stderr
+    assert f"| {run.json['report']['markdown'].splitlines()[0].removeprefix('# ')}" in run.stderr
 
     racing = [reach.start("approvals", "approve", approvals["mail"], "--json") for _ in range(2)]
     won, lost = sorted(map(reach.finish, racing), key=lambda each: each.code)

@@ -15,7 +15,9 @@ MAX_COLUMNS = 12
 _LONGEST_CELL = 80
 _DEEPEST = 2
 # What neither Markdown nor a reader that makes links of addresses takes for anything but text.
-_PLAIN = re.compile(r"(?:[^\W_]|[ ,%+-]|(?<=\d)[.:/](?=\d)|(?<=[^\W_])_(?=[^\W_]))*")
+_PLAIN = re.compile(
+    r"(?:[^\W_]|[ ,%+'()¥€，。、（）-]|\.(?= |$)|(?<=\d)[.:/](?=\d)|(?<=[^\W_])_(?=[^\W_]))*"
+)
 _BROWSER_DIALOGS = "dialogs"
 
 

@@ -65,6 +65,18 @@ class Consignment(Contract):
     def hash(self) -> str:
         return sha256(canonical_json(self.model_dump()))
 
+    @property
+    def is_rendered(self) -> bool:
+        """A mail's reader never sees its Markdown. A webhook and git get that as it is."""
+        return self.kind == "email" and self.format == "markdown"
+
+    @property
+    def as_read(self) -> list[str]:
+        """The messages as their receiver will see them."""
+        from reachnet.channels.rendering import as_plain_text
+
+        return list(map(as_plain_text, self.messages)) if self.is_rendered else self.messages
+
     def shown(self, language: Language) -> str:
         """A line of text is always behind a bar, so that it cannot pass for one of ours."""
 
@@ -76,7 +88,7 @@ class Consignment(Contract):
         lines += field("subject", self.subject) + field("note", self.note)
         for file in self.files:
             lines += field("file", f"{file.name} ({file.bytes:,} B, sha256 {file.sha256})")
-        for message in self.messages:
+        for message in self.as_read:
             lines += field("text", f"\n{message}")
         return "\n".join(map(str.rstrip, "\n".join(lines).split("\n")))
 

@@ -3,12 +3,12 @@ from reachnet_agents.worker.wording import Wording
 
 
 def test_records_become_a_table_in_which_text_stays_text():
-    orders = [{"id": "A-1", "客户": "华东", "sum": 1.5}, {"id": "<b>|*", "sum": None}]
+    orders = [{"id": "A Inc.", "客户": "华东", "sum": 1.5}, {"id": "<b>|*", "sum": None}]
     value = {"dialogs": [{"type": "alert"}], "login": "kept", "orders": orders, "none": []}
     assert tables_in([value], Wording("orders"))[0].splitlines() == [
         "| id       | 客户 | sum |",
         "| -------- | ---- | --- |",
-        "| A-1      | 华东 | 1.5 |",
+        "| A Inc.   | 华东 | 1.5 |",
         "| `<b>\\|*` |      |     |",
     ]
 
