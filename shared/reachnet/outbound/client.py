@@ -16,6 +16,7 @@ from reachnet.errors import NodeError
 from reachnet.outbound.patience import Patience, PatientTransport
 from reachnet.outbound.policy import DEFAULT_PORTS, OutboundPolicy
 from reachnet.outbound.resolving import Resolver, checked_addresses, system_resolver
+from reachnet.outbound.streams import Stream
 
 MAX_RESPONSE_BYTES = 32 * 2**20
 MAX_REDIRECTS = 5
@@ -125,8 +126,9 @@ class _CheckedNetwork(httpcore.AsyncNetworkBackend):
         network = httpcore.AnyIOBackend()
         for address in earlier:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
-                return await network.connect_tcp(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
-        return await network.connect_tcp(last, port, timeout)
+                stream = await network.connect_tcp(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
+                return Stream(stream)
+        return Stream(await network.connect_tcp(last, port, timeout))
 
 
 class _Pool(httpx.AsyncHTTPTransport):
