@@ -3,7 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 # Cards and skills are copied in at install time, so a change to them installs again.
 DATA := $(shell find cards skills -type f -not -name '*.pyc')
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# Tests often wait for processes, so three keep two cores busy.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 ON_POSTGRESQL := store a2a/test_serving.py a2a/push/test_delivery.py coordinator/test_failover.py \
 	memory/test_recalling.py end_to_end/test_memory.py
 

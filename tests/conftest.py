@@ -23,6 +23,11 @@ def _no_real_provider() -> Iterator[None]:
         yield
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    # The slow files go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: item.path.parent.name != "end_to_end")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield

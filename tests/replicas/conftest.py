@@ -3,6 +3,7 @@ import pytest
 from reachnet.home import Home
 from reachnet.runtime import Runtime
 from reachnet.settings import Settings
+from tests.support.command import TOKEN
 
 
 @pytest.fixture
@@ -10,6 +11,7 @@ async def make_replica(postgres_home, tmp_path_factory, monkeypatch):
     """Makes runtimes of one agent that share a database and no disk."""
     monkeypatch.setattr("reachnet.a2a.serving.server.DRAIN_SECONDS", 0.05)
     monkeypatch.setattr("reachnet.replicas.lease.BEATS_IN_A_LEASE", 200)
+    monkeypatch.setenv("REACH_TOKEN", TOKEN)
     made = []
 
     def make(**settings):
