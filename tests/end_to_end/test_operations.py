@@ -34,7 +34,12 @@ def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
 
             assert (restored["unfinished"], before.is_running()) == ([goal], False)
             [again] = reach("approvals", "list", "--json").json
-            assert (again["id"], again["in_doubt"], len(hooks.taken)) == (approval["id"], True, 1)
+            shown = reach("goals", "show", goal, "--json").json
+            [asked] = shown["waiting"]["approvals"]
+            assert (asked["id"], asked["in_doubt"], again["in_doubt"]) == (again["id"], True, True)
+            assert "restored from a backup, and this may have been sent" in shown["reason"]
+            stale = reach("approvals", "approve", approval["id"])
+            assert (stale.code, len(hooks.taken)) == (1, 1)
 
             everything = [f"--{kind}-days=0" for kind in ("goal", "working", "source", "cache")]
             removed = reach("prune", *everything, "--json").json["removed"]
@@ -42,12 +47,21 @@ def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
             result = reach("approvals", "approve", again["id"], "--json").json
             assert (result["state"], len(hooks.taken)) == ("completed", 2)
 
+            reach("restore", archive)
+            [third] = reach("approvals", "list", "--json").json
+            assert third["id"] not in (approval["id"], again["id"])
+            [receipt] = reach("approvals", "reject", third["id"], "--json").json["deliveries"]
+            assert (receipt["state"], len(hooks.taken)) == ("in_doubt", 2)
+            timeline = reach("audit", "--goal", goal).stdout
+            assert "Any effect since then is in doubt." in timeline
+            assert "Not sent" not in timeline
+
             examined = reach("doctor", "--json")
             agents = [each for each in examined.json["checks"] if each["area"] == "agents"]
             assert [each["status"] for each in agents] == ["ok"] * 6, json.dumps(agents)
 
             pruned = reach("prune", *everything, "--json").json
             removed = pruned["removed"]
-            assert (removed["goals"], removed["workflows"], removed["approvals"]) == (1, 2, 1)
+            assert (removed["goals"], removed["workflows"], removed["approvals"]) == (1, 2, 2)
             assert removed["sources"] >= 3
             assert reach("audit", "verify").code == 0

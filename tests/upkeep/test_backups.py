@@ -37,7 +37,7 @@ def running(home, name: str = "coordinator"):
 
 
 async def go_back(home, archive, **options):
-    return await restore(home, archive, Settings(), "operator", **options)
+    return await restore(home, archive, "operator", **options)
 
 
 async def texts(home) -> list[bytes]:

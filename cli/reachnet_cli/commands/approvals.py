@@ -34,7 +34,7 @@ def list_approvals(as_json: Json = False) -> None:
         else:
             show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
         if approval.in_doubt:
-            show("    An earlier attempt was interrupted, and may already have taken effect.")
+            show("    It may already have taken effect, before an interruption or a restore.")
         expires = f"{approval.expires:%Y-%m-%d %H:%M} UTC"
         show(f"    Task {approval.task} of {approval.user}; expires {expires}.")
     if not pending:

@@ -64,12 +64,13 @@ def restore(
     """Take the network back to a backup. What that replaces is kept."""
     import asyncio
 
-    from reachnet.settings import load_settings
     from reachnet.upkeep.backups import restoring
     from reachnet_cli.operating import as_operator
 
     home, user = as_operator("restore")
     archive = archive.expanduser()
+    if archive.is_dir():
+        raise UsageError(f"{archive} is a folder. Name an archive that `reach backup` wrote.")
     if check:
         manifest = restoring.check(home, archive)
         if as_json:
@@ -77,9 +78,7 @@ def restore(
         else:
             show(f"{archive} is whole: {manifest.database}, {manifest.created:%Y-%m-%d %H:%M} UTC.")
         return
-    work = restoring.restore(
-        home, archive, load_settings(), user, as_backed_up=as_backed_up, tell=tell
-    )
+    work = restoring.restore(home, archive, user, as_backed_up=as_backed_up, tell=tell)
     restored = asyncio.run(work)
     if as_json:
         show_json(restored.model_dump(mode="json"))

@@ -32,7 +32,14 @@ def gist_of(record: Record) -> str:
             return f"{state}. {_brief(extras.get('reason') or '')}"
         case "call", _:
             return _call(record)
-    return result if record.result is not None else _brief(extras)
+    return _other(record)
+
+
+def _other(record: Record) -> str:
+    match record.event, record.result, record.arguments:
+        case "restored", "in_doubt", {"created": created}:
+            return f"to the backup of {created}. Any effect since then is in doubt."
+    return _brief(record.extras if record.result is None else record.result)
 
 
 def _call(record: Record) -> str:

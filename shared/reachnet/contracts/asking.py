@@ -15,6 +15,9 @@ _PHRASES = Phrasebook("reachnet.contracts")
 
 Decision = Literal["approved", "rejected", "expired"]
 
+RESTORED_ATTEMPTS = 1_000
+"""More than a call can have had, since each attempt takes one of a task's limited answers."""
+
 
 class Question(Contract):
     key: str
@@ -34,7 +37,7 @@ class ApprovalRequest(Contract):
     arguments: str
     """JSON text: a data part would round large integers and turn 3 into 3.0."""
     attempt: int = 0
-    """Above 0, an earlier attempt was cut short and may have taken effect."""
+    """Above 0, it may have taken effect: an attempt was cut short, or a backup was restored."""
     language: Language = "en"
     """Of the prompt. It is no part of what is approved."""
     after: str = ""
@@ -49,9 +52,15 @@ class ApprovalRequest(Contract):
     def id(self) -> str:
         return self.hash[:12]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def in_doubt(self) -> bool:
+        return self.attempt > 0
+
     @property
     def prompt(self) -> str:
-        key = "approval_again" if self.attempt else "approval"
+        key = "approval_again" if self.in_doubt else "approval"
+        key = "approval_restored" if self.attempt >= RESTORED_ATTEMPTS else key
         fields = self._approved | {"id": self.id}
         if self.after and self.attempt == 1:
             heir, work = self.node.partition(":")[2], _work_in(self.arguments)

@@ -1,17 +1,16 @@
 """Goals that a restore took back in time. Their effects may have happened since the backup."""
 
-import json
-from collections.abc import Mapping, Set
+import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, insert, select
 from sqlmodel import Field, SQLModel
 
-from reachnet.contracts.asking import ApprovalRequest
+from reachnet.contracts.asking import RESTORED_ATTEMPTS, ApprovalRequest
 from reachnet.store.tables import table_of
 
-# More than a call can have had, since each attempt takes one of a task's limited answers.
-_ATTEMPTS_A_RESTORE = 1_000
+_LARGEST_INTEGER = 2**31 - 1
 
 
 class DoubtRow(SQLModel, table=True):
@@ -19,6 +18,7 @@ class DoubtRow(SQLModel, table=True):
     goal: str = Field(primary_key=True)
     attempts: int
     undecided: str
+    """Always an empty list. A replica of an earlier release reads it."""
 
 
 DOUBTS = table_of(DoubtRow)
@@ -27,28 +27,28 @@ DOUBTS = table_of(DoubtRow)
 @dataclass(frozen=True)
 class Doubt:
     attempts: int = 0
-    """Added to an approval's number, so that no receipt in the backup fits it."""
-    undecided: Set[str] = frozenset()
-    """Hashes of the requests that were waiting for a person, and so are put to one as they are."""
+    """Added to an approval's number, so that no id or receipt from before the restore fits it."""
+
+    @classmethod
+    def fresh(cls) -> "Doubt":
+        """Drawn, since a backup cannot count the times that it has been restored."""
+        restore = 1 + secrets.randbelow(_LARGEST_INTEGER // RESTORED_ATTEMPTS)
+        return cls(restore * RESTORED_ATTEMPTS)
 
     def applied_to(self, request: ApprovalRequest) -> ApprovalRequest:
-        if not self.attempts or request.hash in self.undecided:
+        """In place of the doubt of any earlier restore."""
+        if not self.attempts:
             return request
-        return request.model_copy(update={"attempt": request.attempt + self.attempts})
+        attempt = request.attempt % RESTORED_ATTEMPTS + self.attempts
+        return request.model_copy(update={"attempt": attempt})
 
 
 def doubt_about(db: Connection, goal: str) -> Doubt:
-    row = db.execute(select(DOUBTS.c.attempts, DOUBTS.c.undecided).filter_by(goal=goal)).first()
-    return Doubt(row.attempts, frozenset(json.loads(row.undecided))) if row else Doubt()
+    return Doubt(db.scalar(select(DOUBTS.c.attempts).filter_by(goal=goal)) or 0)
 
 
-def cast_doubt(db: Connection, undecided: Mapping[str, Set[str]]) -> None:
+def cast_doubt(db: Connection, goals: Collection[str], doubt: Doubt) -> None:
     """On these goals and no others."""
-    attempts = (db.scalar(select(func.max(DOUBTS.c.attempts))) or 0) + _ATTEMPTS_A_RESTORE
     db.execute(delete(DOUBTS))
-    rows = [
-        {"goal": goal, "attempts": attempts, "undecided": json.dumps(sorted(hashes))}
-        for goal, hashes in undecided.items()
-    ]
-    if rows:
+    if rows := [{"goal": goal, "attempts": doubt.attempts, "undecided": "[]"} for goal in goals]:
         db.execute(insert(DOUBTS), rows)

@@ -160,7 +160,9 @@ class Executor:
             self._rehearsal.note(result, runner.definition if runner else None)
         if pocketed:
             kept = _withholding(result, context.withheld) if context.withheld else result
-            await self._pockets.keep(context.task, call.id, Pocket(pocket.attempts + 1, kept))
+            # What a restore has forgotten counts as an attempt that was cut short.
+            earlier = pocket.attempts or bool(recording.doubt.attempts)
+            await self._pockets.keep(context.task, call.id, Pocket(earlier + 1, kept))
         return result
 
     async def _run_when_permitted(
@@ -216,7 +218,7 @@ class Executor:
         if decision is None:
             raise InputRequired(Waiting(approvals=[request]))
         if decision != "approved":
-            key = f"{decision}_again" if attempt else decision
+            key = f"{decision}_again" if request.attempt else decision
             raise NodeError("rejected", context.say(key, node=call.node))
 
     async def _run(self, runner: Runner, recording: Recording, pocket: Pocket | None) -> NodeResult:

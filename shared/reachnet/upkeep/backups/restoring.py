@@ -11,7 +11,6 @@ from sqlalchemy import inspect, select
 from reachnet.contracts.base import Contract
 from reachnet.errors import ReachError, RunError, StoreError, StoreUnavailable, UsageError
 from reachnet.home import DATABASE_VARIABLE, Home
-from reachnet.settings import Settings
 from reachnet.store.place import stores_on
 from reachnet.upkeep.backups import aftermath, withdrawals
 from reachnet.upkeep.backups.archive import HOME_PARTS, Manifest, unpack
@@ -41,7 +40,6 @@ def check(home: Home, archive: Path) -> Manifest:
 async def restore(
     home: Home,
     archive: Path,
-    settings: Settings,
     user: str,
     *,
     as_backed_up: bool = False,
@@ -67,7 +65,7 @@ async def restore(
                 restored = Restored(
                     created=manifest.created,
                     replaced=replaced,
-                    unfinished=await aftermath.settle(home, manifest, later, settings, user),
+                    unfinished=await aftermath.settle(home, manifest, later, user),
                     kept=sorted(kept),
                     tokens_revoked=await withdrawals.revoke_all(home) if TOKENS in unknown else 0,
                     memories_held=await withdrawals.hold_all(home) if MEMORY in unknown else 0,
