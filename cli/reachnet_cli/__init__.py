@@ -1,5 +1,6 @@
 """The `reach` command and the process launcher."""
 
+import atexit
 import gc
 import os
 import sys
@@ -10,6 +11,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 # At the usual 700, collecting what imports allocate takes a sixth of a start.
 gc.set_threshold(10_000)
+# Nor is it worth collecting all that as the process ends.
+atexit.register(gc.freeze)
 
 # These load rich, click and pygments for a command line that we never run. Both packages do
 # without it when the import fails.
