@@ -1,8 +1,8 @@
 """Submits goals and follows them to their results."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
@@ -15,7 +15,7 @@ from reachnet.a2a.tasks import new_message, result_of
 from reachnet.api.events import Event, GoalEvents, approvals_before
 from reachnet.contracts.asking import ApprovalRequest
 from reachnet.contracts.goal import GoalRequest, GoalResult
-from reachnet.errors import ReachError
+from reachnet.errors import NodeError, ReachError
 from reachnet_cli.attending import attend
 from reachnet_cli.connection import Connection
 from reachnet_cli.results import collect, collect_again, exit_code, present, tell_event, wording_for
@@ -95,16 +95,29 @@ async def pursue(
     client = connection.client
     try:
         task = await client.send(coordinator, message)
-        if events is None:
-            return await client.follow(coordinator, task)
-        events.accept(task)
-        return await attend(connection, coordinator, task, events.progress, ask)
+        with _saying_it_is_kept(goal, task):
+            if events is None:
+                return await client.follow(coordinator, task)
+            events.accept(task)
+            return await attend(connection, coordinator, task, events.progress, ask)
     except asyncio.CancelledError:
         # Ctrl-C. The key finds the goal again, even if its acknowledgement never arrived.
         with suppress(ReachError, TimeoutError):
             async with asyncio.timeout(5):
                 await client.cancel(coordinator, (await client.send(coordinator, message)).id)
         raise
+
+
+@contextmanager
+def _saying_it_is_kept(goal: str, task: Task) -> Iterator[None]:
+    """Or the person would submit it again, and have it done twice."""
+    try:
+        yield
+    except NodeError as error:
+        if not error.transient:
+            raise
+        kept = wording_for(goal)("goal_kept", id=task.id)
+        raise NodeError(error.code, f"{error} {kept}") from error
 
 
 def _conclude(

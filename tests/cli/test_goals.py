@@ -1,0 +1,22 @@
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
+import pytest
+from a2a.types import Task
+
+from reachnet.contracts.goal import GoalRequest
+from reachnet.errors import NodeError
+from reachnet_cli.goals import pursue
+
+
+@pytest.mark.parametrize(
+    ("goal", "kept"), [("How much leave?", "is kept"), ("年假几天？", "已保存")]
+)
+async def test_a_goal_whose_coordinator_goes_silent_is_said_to_be_kept(goal, kept):
+    client = SimpleNamespace(
+        send=AsyncMock(return_value=Task(id="g1")),
+        follow=AsyncMock(side_effect=NodeError("unavailable", "It is not answering.")),
+    )
+
+    with pytest.raises(NodeError, match=f"not answering.*{kept}.*reach goals show g1 --wait"):
+        await pursue(SimpleNamespace(client=client), None, goal, GoalRequest(), None)
