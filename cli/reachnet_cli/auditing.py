@@ -14,10 +14,11 @@ from reachnet.audit.record import Record
 from reachnet.audit.verifying import ChainReport, verify
 from reachnet.contracts.oversight import LatestRequest, PruneRequest, ReplayRequest
 from reachnet.contracts.standards import Amendments
-from reachnet.errors import RunError
-from reachnet.home import Home
+from reachnet.errors import RunError, UsageError
+from reachnet.home import DATABASE_VARIABLE, Home
 from reachnet.identity.caller import Caller
 from reachnet.identity.tokens import caller_token, is_named
+from reachnet.store.place import stores_on
 from reachnet_cli.network import connected
 from reachnet_cli.remote import Remote, stated_remote
 
@@ -50,7 +51,13 @@ class StoredLog:
 
     def verify(self) -> list[ChainReport]:
         self._require_admin()
-        return asyncio.run(verify(self._home))
+        reports = asyncio.run(verify(self._home))
+        if not (reports or stores_on(self._home)):
+            raise UsageError(
+                f"There is no audit log in {self._home.root}. "
+                f"Check REACH_HOME and {DATABASE_VARIABLE}."
+            )
+        return reports
 
     def replay(self, goal: str, standards: Amendments | None) -> "Replay":
         from reachnet.settings import load_settings

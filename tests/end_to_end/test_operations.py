@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from reachnet.home import Home
 from tests.support.command import Reach
 from tests.support.receivers import SECRET, robots
 
@@ -59,6 +60,15 @@ def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
             examined = reach("doctor", "--json")
             agents = [each for each in examined.json["checks"] if each["area"] == "agents"]
             assert [each["status"] for each in agents] == ["ok"] * 6, json.dumps(agents)
+
+            afar = Reach(Home(tmp_path / "afar"), tmp_path)
+            afar.environment = reach.environment | {
+                "REACH_HOME": str(afar.home.root),
+                "REACH_URL": reach.home.address("coordinator"),
+            }
+            assert "accepts the token of operator" in afar("doctor", "--offline").stdout
+            afar.environment["REACH_TOKEN"] = "wrong" * 5
+            assert "broken  REACH_URL" in afar("doctor", "--offline").stdout
 
             pruned = reach("prune", *everything, "--json").json
             removed = pruned["removed"]

@@ -9,13 +9,16 @@ from sqlalchemy import column, inspect, select, table
 from reachnet.a2a.client import AgentClient
 from reachnet.errors import ReachError
 from reachnet.home import COORDINATOR, Home
+from reachnet.identity.caller import Caller
 from reachnet.identity.tokens import TOKEN_VARIABLE
 from reachnet.outbound import OutboundPolicy, outbound_client
 from reachnet.store.place import stores_on
 from reachnet.upkeep.stores import GOALS, NETWORK
+from reachnet_cli.connection import Connection
 from reachnet_cli.doctor.findings import PROBE_SECONDS, Finding, broken, ok, warning
 from reachnet_cli.doctor.stores import reading
 from reachnet_cli.launcher.services import BUILT_IN
+from reachnet_cli.remote import stated_remote
 
 _KNOWN = table("known_agent", *map(column, ("name", "url", "enrolment")))
 _SILENCE = (ReachError, httpx.HTTPError, TimeoutError)
@@ -23,15 +26,35 @@ _SILENCE = (ReachError, httpx.HTTPError, TimeoutError)
 
 def running_on(home: Home) -> dict[str, str]:
     """To ask a home that has never served would set it up."""
-    others = home.others() if NETWORK in stores_on(home) else []
     own = home.own_addresses() if home.has_served else {}
-    return {each.name: each.url for each in others} | own
+    return dict(_on_other_homes(home)) | own
+
+
+def _on_other_homes(home: Home) -> list[tuple[str, str]]:
+    return [(each.name, each.url) for each in home.others()] if NETWORK in stores_on(home) else []
+
+
+async def network_elsewhere(home: Home) -> Finding:
+    """The one at `REACH_URL`, which commands use in place of this home's."""
+    fix = f"Correct REACH_URL and {TOKEN_VARIABLE}, or start that network."
+    try:
+        connection = Connection(home, remote=stated_remote())
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                caller = await connection.operate("GET", "/caller", Caller)
+        finally:
+            await connection.client.close()
+    except _SILENCE as error:
+        return broken("REACH_URL", str(error) or "The network does not answer in time.", fix)
+    return ok("REACH_URL", f"The network answers, and accepts the token of {caller.user}.")
 
 
 async def agents(home: Home, running: dict[str, str], offline: bool) -> list[Finding]:
     known = await asyncio.to_thread(_known, home)
     client = AgentClient()
-    probes = [_own(client, name, url) for name, url in running.items()]
+    others = await asyncio.to_thread(_on_other_homes, home)
+    replicas = dict.fromkeys([*running.items(), *others])
+    probes = [_own(client, name, url) for name, url in replicas]
     probes += [_registered(name, url) for name, url in known.items() if url and not offline]
     try:
         findings = list(await asyncio.gather(*probes))

@@ -8,10 +8,11 @@ from reachnet.errors import ReachError
 from reachnet.home import Home
 from reachnet.settings import Settings, load_settings
 from reachnet_cli.doctor import machine, models
-from reachnet_cli.doctor.agents import agents, running_on
+from reachnet_cli.doctor.agents import agents, network_elsewhere, running_on
 from reachnet_cli.doctor.configuration import configuration
 from reachnet_cli.doctor.findings import Finding, broken, of_error, warning
 from reachnet_cli.doctor.stores import stores
+from reachnet_cli.remote import is_remote
 
 
 async def examine(home: Home, port: int | None, offline: bool) -> dict[str, list[Finding]]:
@@ -26,6 +27,8 @@ async def examine(home: Home, port: int | None, offline: bool) -> dict[str, list
         return [*await models.chat_models(settings, offline), *models.encoders()]
 
     async def all_agents() -> list[Finding]:
+        if is_remote():
+            return [await network_elsewhere(home)]
         with suppress(ReachError):
             if running is not None:
                 return await agents(home, running, offline)

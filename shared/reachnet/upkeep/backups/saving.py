@@ -38,7 +38,9 @@ MARKS = table_of(MarkRow)
 
 async def back_up(home: Home, target: Path) -> Manifest:
     if not stores_on(home):
-        raise UsageError(f"There is nothing to back up in {home.root}. Check REACH_HOME.")
+        raise UsageError(
+            f"There is nothing to back up in {home.root}. Check REACH_HOME and REACH_DATABASE_URL."
+        )
     try:
         with staging(home) as folder:
             manifest = _copy(home, folder)
