@@ -7,13 +7,15 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
+from reachnet.text.phrases import without_filler
 from reachnet.text.references import refers_back
 from reachnet_agents.worker.arguments.corrections import corrected
+from reachnet_agents.worker.arguments.leftovers import leftovers
 from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.choosing import Chooser
-from reachnet_agents.worker.clauses import Clause, split
+from reachnet_agents.worker.clauses import Clause, split, states_condition
 from reachnet_agents.worker.plan import Plan, Wish, steps_for
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.wording import literal, menu
@@ -31,7 +33,7 @@ class Planner:
 
     async def plan(self, request: str, given: JsonObject) -> Plan:
         request = corrected(list(self.repertoire.parameters.values()), request)
-        clauses = split(request, self._whole_phrases())
+        clauses = split(request, self._whole_phrases(request))
         if len(clauses) > MAX_CLAUSES:
             raise UsageError(self.interview.wording.say("too_many_clauses", limit=MAX_CLAUSES))
         wishes, forbidden, unfit = await self._sort(clauses, request)
@@ -47,12 +49,14 @@ class Planner:
             raise UsageError(refusal)
         chains = any(wish.offer in self.repertoire.procedures for wish in wishes)
         banned = await self.chooser.banned_by(forbidden) if chains else set()
+        falls_short = self._falls_short(clauses, unfit, wishes)
+        waived = self._waived(request, clauses, unfit, wishes)
         return Plan(
             steps_for(wishes, self.repertoire, given, banned),
             given,
             forbidden=[clause.text for clause in forbidden],
-            unfit=[clause.text for clause in unfit],
-            falls_short=self._falls_short(clauses, unfit, wishes),
+            unfit=list(dict.fromkeys([*(clause.text for clause in unfit), *waived])),
+            falls_short=falls_short,
         )
 
     async def _sort(
@@ -72,7 +76,9 @@ class Planner:
                     wishes[-1], open_end = longer, clause.end
                     continue
             open_end = None
-            if clause.forbids:
+            if wishes and self._narrows(wishes[-1], clause):
+                wishes[-1] = replace(wishes[-1], text=f"{wishes[-1].text}; {clause.text}")
+            elif clause.forbids and not (clauses[1:] and self._only_excludes(clause)):
                 forbidden.append(clause)
             elif clause.is_condition or (clauses[1:] and self._asks_nothing(clause)):
                 waiting.append(clause.text)
@@ -133,6 +139,23 @@ class Planner:
         )
         return is_open and not (clause.is_joined and HAN.match(clause.text))
 
+    def _narrows(self, wish: Wish, clause: Clause) -> bool:
+        """Whether the clause leaves values out of the wish, as "but not East China" does."""
+        parameters = self.repertoire.all_parameters(wish.offer)
+        excluded = read(parameters, clause.text).excluded
+        if not excluded or clause.is_later or self.chooser.named(clause.text) - {wish.offer}:
+            return False
+        opens = not without_filler(clause.text[: excluded[0].span[0]])
+        is_list = excluded[0].parameter.is_list
+        return (opens and is_list) or holds_only_values(parameters, clause.text)
+
+    def _only_excludes(self, clause: Clause) -> bool:
+        return self._asks_nothing(clause) and any(
+            each.parameter.is_list
+            for parameters in self.repertoire.parameters.values()
+            for each in read(parameters, clause.text).excluded
+        )
+
     def _extends_place(self, wish: Wish, clause: Clause) -> bool:
         """Whether an address runs on into the clause with which the wish ends."""
         if clause.is_joined or clause.forbids or self.chooser.named(clause.text) - {wish.offer}:
@@ -155,16 +178,48 @@ class Planner:
             asked = [c.text for c in unfit if c in joined and not c.is_statement]
         if not asked or not any(self.repertoire.is_dangerous(wish.offer) for wish in wishes):
             return bool(asked)
-        wording = self.interview.wording
-        if not self.interview.agrees("go-on", wording.say("go_on", clauses=wording.listing(asked))):
-            raise RunError(wording.say("called_off"))
+        self._go_on("go-on", "go_on", asked)
         return False
 
-    def _whole_phrases(self) -> list[str]:
+    def _waived(
+        self, request: str, clauses: list[Clause], unfit: list[Clause], wishes: list[Wish]
+    ) -> list[str]:
+        """The conditions that no parameter takes, once the caller agrees to go without them."""
+        if not wishes or any(self.repertoire.is_agent(wish.offer) for wish in wishes):
+            return []
+        joined = _joined(clauses)
+        # These are dealt with, or asked about, on their own.
+        settled = [
+            c.text
+            for c in clauses
+            if states_condition(c.text) or (c in unfit and (c in joined or c.is_statement))
+        ]
+        settled += [c.text for c in clauses if c.forbids and self.chooser.names_action(c.text)]
+        skills = [self.repertoire.all_parameters(wish.offer) for wish in wishes]
+        conditions = [
+            text
+            for text in leftovers(skills, request)
+            if not any(text in clause for clause in settled)
+            and not (len(text.split()) == 1 and text.isalpha() and self.chooser.named(text))
+        ]
+        if conditions:
+            self._go_on("go-without", "go_without", conditions)
+        return conditions
+
+    def _go_on(self, key: str, question: str, without: list[str]) -> None:
+        wording = self.interview.wording
+        if not self.interview.agrees(key, wording.say(question, clauses=wording.listing(without))):
+            raise RunError(wording.say("called_off"))
+
+    def _whole_phrases(self, request: str) -> list[str]:
         phrases = [phrase for offer in self.repertoire.offers.values() for phrase in offer.triggers]
         for parameter in (p for listed in self.repertoire.parameters.values() for p in listed):
             phrases += map(as_text, parameter.choices)
             phrases += [alias for aliases in parameter.aliases.values() for alias in aliases]
+        for parameters in self.repertoire.parameters.values():
+            for each in read(parameters, request).excluded:
+                start, end = each.listed
+                phrases.append(request[min(start, each.marker[1]) : end])
         return [phrase for phrase in phrases if len(split(phrase)) > 1]
 
 

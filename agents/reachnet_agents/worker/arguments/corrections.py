@@ -8,6 +8,7 @@ from itertools import islice
 from reachnet.text.language import HAN
 from reachnet.text.phrases import END, QUOTED, START, blanked, half_width, without_filler
 from reachnet.text.places import is_only_street, place_in
+from reachnet_agents.worker.arguments.exclusions import overlap
 from reachnet_agents.worker.arguments.mentions import value_of
 from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.shapes import shapes
@@ -160,6 +161,10 @@ def _replaces(parameter: Parameter, old: str, rest: str) -> bool:
     if parameter.kind == "text" and not parameter.is_code:
         is_name = parameter.required and not parameter.is_prose and _NAME.fullmatch(old)
         return bool(is_name and without_filler(rest))
+    if parameter.kind == "period" and (days := value_of(parameter, old)):
+        # "Last year, not March" leaves a part out, and corrects nothing.
+        others = [other for *_, other in shapes(parameter, rest)]
+        return bool(others) and not any(overlap(days, other) for other in others)
     # A number may bring its unit, and a day may leave its year to the new date.
     is_value = value_of(parameter, old) is not None and any(shapes(parameter, old))
     is_count = parameter.kind == "number" and re.fullmatch(r"\d+ ?[^\W\d]{1,10}", old)

@@ -21,6 +21,8 @@ def one_for_each(parameters: Sequence[Parameter], text: str) -> list[str]:
     listed = [p for p in parameters if _identifies(p) and len(reading.doubts.get(p.name, [])) > 1]
     if len(listed) != 1 or _BETWEEN.search(text):
         return [text]
+    if any(each.parameter is listed[0] for each in reading.excluded):
+        return [text]
     items = [mention for mention in reading.spans if mention.parameter == listed[0].name]
     joints = [_joint(parameters, text, *pair) for pair in pairwise(items)]
     cuts = [joint for joint in joints if joint is not None]

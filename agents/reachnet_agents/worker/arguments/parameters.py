@@ -1,5 +1,6 @@
 """A skill's parameters, as the readers of text need them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,7 @@ Kind = Literal[
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
 _FORMATS |= {"period": "period"}
+_REMOVING = re.compile(r"exclud|remov|skip|ignor|omit|[排剔移删]除|去掉", re.IGNORECASE)
 _NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
 _PROSE_NAMES = (
@@ -57,6 +59,8 @@ class Parameter:
     """Of one item, when the parameter is a list."""
     is_list: bool
     owner: Schema
+    removes: bool = False
+    """Its skill is there to take things out, so "exclude X" names X as its value."""
 
     @cached_property
     def kind(self) -> Kind:
@@ -146,11 +150,12 @@ def identifiers_of(parameters: Sequence[Parameter], is_dangerous: bool) -> list[
 def parameters_of(definition: NodeDefinition) -> list[Parameter]:
     root = definition.parameters
     owner = Schema(root, f"'parameters' of {definition.id}")
+    removes = bool(_REMOVING.search(definition.id) or _REMOVING.match(definition.description))
     parameters = []
     for name in names_in(root):
         schema, is_list = property_of(root, name)
         needed = name in required_in(root) and "default" not in schema
-        parameters.append(Parameter(name, needed, schema, is_list, owner))
+        parameters.append(Parameter(name, needed, schema, is_list, owner, removes))
         _check_aliases(parameters[-1], definition.id)
     return parameters
 

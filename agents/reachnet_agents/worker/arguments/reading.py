@@ -9,6 +9,13 @@ from pydantic import JsonValue
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.text.phrases import blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.corrections import superseded
+from reachnet_agents.worker.arguments.exclusions import (
+    EXCEPT,
+    Exclusion,
+    exclusions,
+    is_met_by_default,
+    remaining,
+)
 from reachnet_agents.worker.arguments.freetext import free_text
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels, mentions, value_of
 from reachnet_agents.worker.arguments.parameters import Parameter
@@ -23,6 +30,12 @@ class Reading:
     doubts: dict[str, list[JsonValue]]
     """The candidates of each parameter that the text speaks of and does not settle."""
     spans: list[Mention]
+    excluded: list[Exclusion]
+
+    @property
+    def covered(self) -> list[tuple[int, int]]:
+        """The parts of the text that were understood."""
+        return [(m.start, m.end) for m in self.spans] + [each.span for each in self.excluded]
 
 
 def read(parameters: Sequence[Parameter], text: str) -> Reading:
@@ -31,20 +44,32 @@ def read(parameters: Sequence[Parameter], text: str) -> Reading:
     named = {mention.parameter for mention in kept}
     wanted = [p for p in parameters if p.kind == "text" and p.name not in named]
     kept = _surest(kept + free_text(wanted, parameters, text, kept), parameters)
+    excluded = exclusions(parameters, text, kept)
+    left_out = [mention for each in excluded for mention in each.mentions]
+    kept = [mention for mention in kept if not any(map(mention.overlaps, left_out))]
     values: JsonObject = {}
     doubts: dict[str, list[JsonValue]] = {}
     for parameter in parameters:
         own = [mention for mention in kept if mention.parameter == parameter.name]
-        if not own:
+        against = [each for each in excluded if each.parameter is parameter]
+        if not own and (not against or is_met_by_default(against)):
             continue
-        candidates = distinct([mention.value for mention in own if mention.value is not None])
+        candidates = distinct([m.value for m in own if _is_plain(m, parameter)])
+        if against:
+            rest = distinct(remaining(against, own, half_width(text)))
+            candidates = [rest] if parameter.is_list and rest else rest
         contested = any(_is_contested(mention, kept) for mention in own)
         refused = any(mention.value is None for mention in own)
-        if contested or refused or (value := _only(parameter, candidates)) is None:
+        if (
+            contested
+            or refused
+            or not candidates
+            or (value := _only(parameter, candidates)) is None
+        ):
             doubts[parameter.name] = candidates
         else:
             values[parameter.name] = value
-    return Reading(values, doubts, kept)
+    return Reading(values, doubts, kept, excluded)
 
 
 def read_answer(parameter: Parameter, open_ones: Sequence[Parameter], answer: str) -> JsonObject:
@@ -57,14 +82,14 @@ def read_answer(parameter: Parameter, open_ones: Sequence[Parameter], answer: st
     is_assigned = any(mention.certainty == Certainty.ASSIGNED for mention in own.spans)
     if not is_assigned and (whole := value_of(parameter, answer)) is not None:
         return {parameter.name: whole}
-    rest = blanked(answer, [(mention.start, mention.end) for mention in own.spans])
+    rest = blanked(answer, own.covered)
     others = [other for other in open_ones if other.is_distinctive and other is not parameter]
     return read(others, rest).values | own.values
 
 
 def holds_only_values(parameters: Sequence[Parameter], text: str) -> bool:
     """Whether the text asks for nothing, as "in the east china region" does."""
-    spans = [(mention.start, mention.end) for mention in read(parameters, text).spans]
+    spans = read(parameters, text).covered
     rest = half_width(blanked(text, spans + [m.span() for m in _COUNTER.finditer(text) if spans]))
     for parameter in parameters if spans else ():
         rest = re.sub(labels(parameter, ()), " ", rest, flags=re.IGNORECASE)
@@ -73,6 +98,14 @@ def holds_only_values(parameters: Sequence[Parameter], text: str) -> bool:
 
 def distinct(values: Sequence[JsonValue]) -> list[JsonValue]:
     return list({canonical_json(value): value for value in values}.values())
+
+
+def _is_plain(mention: Mention, parameter: Parameter) -> bool:
+    """Unless it is quoted, "anyone except Bo" is no name."""
+    is_name = parameter.kind == "text" and not (parameter.is_prose or parameter.is_place)
+    is_bare = mention.end - mention.start <= len(str(mention.value)) + 1
+    excludes = is_name and is_bare and re.search(EXCEPT, str(mention.value), re.IGNORECASE)
+    return mention.value is not None and not excludes
 
 
 def _only(parameter: Parameter, candidates: list[JsonValue]) -> JsonValue:

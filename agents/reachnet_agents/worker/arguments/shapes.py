@@ -19,7 +19,7 @@ Shape = tuple[int, int, JsonValue]
 _ALONE = rf"{START}(?<![A-Za-z0-9][-./@])(?<![0-9]:)(?:%s){END}(?![-./@][A-Za-z0-9]|:[0-9])"
 _NUMBER = re.compile(_ALONE % r"(-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)([万亿]?)")
 _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
-_EMAIL = re.compile(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+EMAIL = re.compile(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _URI = re.compile(r"https?://[!#-;=?-~]*[\w/=#-]", re.ASCII)
 _CODE = re.compile(_ALONE % r"(?=[\w-]{0,64}\d)\w+(?:-\w+)*", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -105,7 +105,7 @@ def _matches(pattern: re.Pattern[str], text: str) -> Iterator[Shape]:
 _FINDERS: dict[Kind, Callable[[Parameter, str], Iterator[Shape]]] = {
     "choice": _choices,
     "pattern": _patterns,
-    "email": lambda _, text: _matches(_EMAIL, text),
+    "email": lambda _, text: _matches(EMAIL, text),
     "uri": lambda _, text: _matches(_URI, text),
     "date": lambda _, text: dates(text),
     "period": lambda _, text: periods_in(text),
