@@ -1,5 +1,6 @@
 """Plans a request with no model: each clause goes to a skill or a procedure."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -21,6 +22,8 @@ from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.wording import literal, menu
 
 MAX_CLAUSES = 40
+
+_AGAIN = re.compile(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,9 @@ class Planner:
         """ "Refund it, I want my money back" is two clauses and one refund."""
         kept: list[Wish] = []
         for wish in wishes:
-            if kept and kept[-1].offer == wish.offer and not wish.is_later:
+            # "…, then mail it to me" names a later step of the same procedure.
+            is_step = wish.offer in self.repertoire.procedures and not _AGAIN.search(wish.text)
+            if kept and kept[-1].offer == wish.offer and (is_step or not wish.is_later):
                 parameters = self.repertoire.all_parameters(wish.offer)
                 first, second = (read(parameters, each.text).spans for each in (kept[-1], wish))
                 if not (first and second) and not self.repertoire.is_agent(wish.offer):

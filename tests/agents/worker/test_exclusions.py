@@ -56,6 +56,16 @@ async def test_a_list_of_choices_gets_the_rest(refunds):
 
 
 @needs_sandbox
+async def test_a_later_step_of_a_procedure_does_not_run_it_again(refunds):
+    for request in (
+        "Put last quarter's East China refunds in a spreadsheet, then mail it to me",
+        "把上季度华东的退款整理成表格，然后发给我",
+    ):
+        task = await ask(refunds, request)
+        assert [each["regions"] for each in task.inputs] == [[EAST]], request
+
+
+@needs_sandbox
 async def test_a_condition_that_nothing_takes_is_asked_about(refunds):
     for request, condition in {
         "E-mail me last quarter's East China refunds over 500 yuan": "over 500 yuan",
