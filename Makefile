@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 ON_POSTGRESQL := store a2a/test_serving.py a2a/push/test_delivery.py coordinator/test_failover.py \
 	memory/test_recalling.py end_to_end/test_memory.py
 
-.PHONY: install demo test test-postgresql check peers
+.PHONY: install demo test test-long test-postgresql check peers
 
 install: $(INSTALLED)
 
@@ -24,7 +24,11 @@ demo: install
 	$(BIN)/reach run "How much is the meal allowance?" --docs examples/handbook/en --docs examples/notices
 
 test: install
-	$(PYTEST)
+	$(PYTEST) -m "not long"
+
+# Slow scenarios on real processes. Run them before a release.
+test-long: install
+	$(PYTEST) -m long
 
 # The tests that use storage each in its own way, again, with every home on PostgreSQL.
 test-postgresql: install

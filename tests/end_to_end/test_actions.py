@@ -220,6 +220,7 @@ def test_asking_how_a_thing_is_done_does_not_have_it_done(desk, goal):
     assert [step["agent"] for step in steps[:2]] == ["coordinator", "research"]
 
 
+@pytest.mark.long
 def test_an_approval_outlives_every_process(reach):
     desk = Desk(reach)
     with desk.worker():
@@ -231,6 +232,7 @@ def test_an_approval_outlives_every_process(reach):
     assert (result["state"], len(desk.delivered)) == ("completed", 1)
 
 
+@pytest.mark.long
 def test_an_approval_given_while_the_worker_is_down_is_not_lost(reach):
     desk = Desk(reach)
     with reach.up():
@@ -302,6 +304,7 @@ def play(request):
     return turns[sum(label.startswith("result") for label in request.blocks)]
 
 
+@pytest.mark.long
 def test_with_a_model_an_approval_resumes_the_stored_call_with_no_new_turn(reach):
     desk = Desk(reach)
     with ModelServer(play) as model:

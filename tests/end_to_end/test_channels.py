@@ -206,6 +206,7 @@ async def test_a_follow_up_is_not_sent(network):
     assert (second.state, second.deliveries) == ("completed", [])
 
 
+@pytest.mark.long
 def test_a_worker_mails_the_file_that_an_earlier_step_made(network):
     reach = network.reach
     skill = reach.folder / "clerk/skills/refund_sheet"

@@ -83,6 +83,7 @@ def test_compare_fails_on_a_configuration_that_breaks_a_case(reach, worker):
     assert (better.code, "win rate is 100.0%" in better.stdout) == (0, True)
 
 
+@pytest.mark.long
 def test_goals_that_went_wrong_become_cases_that_fail_until_mended(reach):
     question = "How long is parental leave?"
     with reach.up():

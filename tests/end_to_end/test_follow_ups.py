@@ -40,6 +40,7 @@ def test_three_goals_in_a_row_concern_one_order(desk):
     assert [*map(json.loads, changes)] == [moved, {"order_id": ORDER, "refunded": True}]
 
 
+@pytest.mark.long
 def test_a_saved_goal_is_routed_to_at_once_until_it_is_forgotten(desk):
     _, first = approved(desk, "Check order ORD-2024-8899 in east china and notify the customer")
     assert desk("goals", "save", first["id"], "morning_round").code == 0

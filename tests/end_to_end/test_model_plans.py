@@ -41,6 +41,7 @@ def planning(tmp_path_factory) -> Iterator[tuple[Reach, ModelServer]]:
             yield reach, model
 
 
+@pytest.mark.long
 def test_a_models_questions_are_researched_together_and_still_checked(planning):
     reach, _ = planning
 

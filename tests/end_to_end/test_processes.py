@@ -81,6 +81,7 @@ def test_ctrl_c_while_the_network_starts_leaves_no_process(reach):
     assert reach.processes() == []
 
 
+@pytest.mark.long
 async def test_a_coordinator_killed_mid_goal_finishes_it_after_a_restart(reach, writer):
     with reach.up():
         running = reach.start(*RUN)
@@ -98,6 +99,7 @@ async def test_a_coordinator_killed_mid_goal_finishes_it_after_a_restart(reach, 
     assert max(node["calls"] for node in research["nodes"]) == 1
 
 
+@pytest.mark.long
 async def test_a_goal_outlives_every_process(reach, writer):
     running = reach.start(*RUN)
     await writer.reached.wait()
@@ -112,6 +114,7 @@ async def test_a_goal_outlives_every_process(reach, writer):
     assert "25 days" in (reach.folder / "out/report.md").read_text()
 
 
+@pytest.mark.long
 async def test_a_goal_survives_an_orderly_stop(reach, writer):
     running = reach.start(*RUN)
     await writer.reached.wait()

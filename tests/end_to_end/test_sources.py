@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.support.command import Reach
 from tests.support.endpoint import Reply, serve_fixture  # noqa: F401
 from tests.support.reports import save
@@ -37,6 +39,7 @@ def test_the_web_alone_makes_a_report_and_a_failing_search_ends_the_goal(reach, 
     assert "HTTP 403" in failed.json["reason"]
 
 
+@pytest.mark.long
 def test_collections_and_urls_serve_commands_in_any_folder(reach, serve, tmp_path_factory):
     site, engine = serve(page()), serve(results())
     secret_url = f"http://li:hunter2@{site.host}/terms"
