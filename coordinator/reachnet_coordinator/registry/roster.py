@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import shlex
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -12,7 +13,7 @@ from reachnet.a2a.signatures import Keyring
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.home import COORDINATOR
-from reachnet.replicas.presence import await_return
+from reachnet.replicas.presence import await_return, presence_of
 from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.known import KnownAgent
 from reachnet_coordinator.registry.records import TrackRecords
@@ -100,10 +101,16 @@ class Registry:
 
     async def expect_running(self, name: str) -> None:
         """Allow time for a restart: a moment, or longer if the agent was not stopped on purpose."""
-        if not self.is_running(self._agents[name]):
+        agent, give_up_at = self._agents[name], time.monotonic() + self._restart_seconds
+        while not self.is_running(agent):
             await asyncio.sleep(_RESTART_SECONDS)
-            await await_return(self._home, name, self._restart_seconds)
-            self.require_running(await self.require(name))
+            await await_return(self._home, name, give_up_at - time.monotonic())
+            agent = await self.require(name)
+            # It may have come back and died again while its card was being read.
+            may_return = agent.local and presence_of(self._home, name) != "stopped"
+            if agent.barred or not may_return or time.monotonic() >= give_up_at:
+                return self.require_running(agent)
+        return None
 
     def shadowing(self, agent: KnownAgent) -> str:
         if agent.local or agent.name not in self._home.addresses():
