@@ -94,10 +94,6 @@ def screen(
     return screening
 
 
-def has_effects(node: NodeDefinition) -> bool:
-    return node.dangerous or not node.idempotent
-
-
 def describe(call: PlannedCall) -> str:
     arguments = canonical_json(call.arguments)
     return f"{call.node} with {arguments[:500]}{'…' * (len(arguments) > 500)}"
@@ -105,7 +101,7 @@ def describe(call: PlannedCall) -> str:
 
 def _is_settled(result: NodeResult, nodes: Mapping[str, NodeDefinition]) -> bool:
     """A failed call with effects counts too: it may have taken effect before it failed."""
-    return _was_rejected(result) or has_effects(nodes[result.call.node])
+    return _was_rejected(result) or nodes[result.call.node].has_effects
 
 
 def _was_rejected(result: NodeResult) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from reachnet.contracts.budget import Budget
 from reachnet.errors import BudgetError, NodeError
 from reachnet.models.chat import ChatModel
-from reachnet.models.plan import Plan, has_effects, plan_for, screen
+from reachnet.models.plan import Plan, plan_for, screen
 from reachnet.models.transcript import Transcript
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.nodes.executor import Executor
@@ -117,7 +117,7 @@ class _Run:
             doubts = (
                 f"{call.node} did not finish, and may have taken effect."
                 for call in unfinished
-                if has_effects(self.nodes[call.node])
+                if self.nodes[call.node].has_effects
             )
             raise BudgetError(" ".join([str(error), *doubts])) from error
 

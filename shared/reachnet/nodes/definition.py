@@ -49,10 +49,15 @@ class NodeDefinition(Contract):
     private: bool = False
     """Its arguments and result stay out of the audit log, pockets and the cache."""
 
+    @property
+    def has_effects(self) -> bool:
+        """Whether a call is recorded before it runs, and never repeated without asking."""
+        return self.dangerous or not self.idempotent
+
     @model_validator(mode="after")
     def _private_is_repeatable(self) -> Self:
         # With no pocket it runs again when its task resumes, and an approval stores arguments.
-        if self.private and (self.dangerous or not self.idempotent or self.cache_seconds):
+        if self.private and (self.has_effects or self.cache_seconds):
             raise ValueError("a private node must be idempotent, not dangerous and not cached")
         return self
 

@@ -17,7 +17,7 @@ class Effects:
     def guarding(self, node: NodeDefinition | None) -> AbstractAsyncContextManager[None]:
         """Held from before a call is recorded until its result is."""
         # An agent's task goes on without us, and is followed again after a restart.
-        is_effect = node and node.type != "agent" and (node.dangerous or not node.idempotent)
+        is_effect = node and node.type != "agent" and node.has_effects
         return self._one() if is_effect else nullcontext()
 
     @asynccontextmanager

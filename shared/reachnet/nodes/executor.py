@@ -90,7 +90,7 @@ class Executor:
             node=node.definition.id,
             arguments=arguments.model_dump(mode="json"),
         )
-        if call_id is None and (node.definition.dangerous or not node.definition.idempotent):
+        if call_id is None and node.definition.has_effects:
             raise ValueError(f"{call.node} has effects, so its calls need a call_id.")
         result = await self.call(call, context, pocketed=call_id is not None)
         return node.gives.model_validate(result.unwrap())
@@ -137,11 +137,7 @@ class Executor:
             return pocket.result
         context.meter.check()
         recording = Recording(self._audit, call, Call(call.id, context), runner)
-        if (
-            pocketed
-            and runner
-            and (runner.definition.dangerous or not runner.definition.idempotent)
-        ):
+        if pocketed and runner and runner.definition.has_effects:
             recording.doubt = await self._pockets.doubt_about(context.goal)
         with recording.span, recording.interruptions():
             try:
@@ -229,7 +225,7 @@ class Executor:
         if key and (cached := self.cache.get(key)):
             recording.cached = True
             return NodeResult(call=call, value=json.loads(cached))
-        if definition.dangerous or not definition.idempotent:
+        if definition.has_effects:
             # Committed before the effect: it consumes the receipt, and marks a crash as in doubt.
             await asyncio.gather(
                 recording.effect(),

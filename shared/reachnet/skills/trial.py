@@ -93,7 +93,7 @@ async def run_once(
         recording = Recording(audit, call, Call(call.id, context), runner)
         if definition.dangerous:
             recording.approval(context.task, "approved")
-        if definition.dangerous or not definition.idempotent:
+        if definition.has_effects:
             await recording.effect()
         else:
             recording.start()
