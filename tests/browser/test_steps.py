@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from pydantic import ValidationError
@@ -89,7 +90,7 @@ def test_what_is_missing_is_named_with_its_install_command(monkeypatch, tmp_path
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ConfigurationError, match="apt-get install chromium"):
         find_chromium(BrowserSettings())
-    monkeypatch.setattr("reachnet.browser.settings.find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "playwright", None)
     with pytest.raises(ConfigurationError, match=r"pip install '\.\[browser\]'"):
         find_chromium(BrowserSettings())
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from reachnet.contracts.asking import Answers
@@ -43,7 +45,7 @@ async def test_a_standards_file_outweighs_a_rule(fitted):
 
 
 async def test_a_remembered_pdf_that_cannot_be_made_degrades_the_goal(fitted, monkeypatch):
-    monkeypatch.setattr("reachnet.reports.formats.find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "typst", None)
 
     briefing = await fitted("always as PDF")
 

@@ -1,5 +1,6 @@
 import io
 import re
+import sys
 import zipfile
 
 import docx
@@ -140,8 +141,8 @@ def test_a_missing_font_is_named(monkeypatch):
 
 
 def test_a_missing_extra_names_its_install_command(monkeypatch):
-    monkeypatch.setattr(formats, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "typst", None)
 
     formats.require_formats(["md", "html", "docx"])
-    with pytest.raises(ConfigurationError, match=re.escape('pip install ".[pdf]"')):
+    with pytest.raises(ConfigurationError, match=re.escape("pip install '.[pdf]'")):
         formats.require_formats(["md", "pdf"])

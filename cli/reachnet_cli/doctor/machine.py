@@ -4,10 +4,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
 from reachnet.errors import ReachError
+from reachnet.extras import Extra, how_to_install, is_installed
 from reachnet.home import COORDINATOR, Home
 from reachnet.listening import DEFAULT_PORT, listen
 from reachnet.settings import Settings
@@ -17,14 +17,13 @@ from reachnet_cli.launcher.services import BUILT_IN
 _GIGABYTE = 2**30
 _FULL_BYTES = 100 * 2**20
 _LOW_BYTES = 2 * _GIGABYTE
-# For each extra, a module that it brings and what it is for.
-_EXTRAS = {
-    "pdf": ("typst", "PDF reports"),
-    "mcp": ("mcp", "MCP tools and `reach mcp`"),
-    "web": ("ddgs", "keyless web search"),
-    "browser": ("playwright", "the browser"),
-    "otel": ("opentelemetry.sdk", "exporting traces"),
-    "postgres": ("psycopg", "PostgreSQL"),
+_USES: dict[Extra, str] = {
+    "pdf": "PDF reports",
+    "mcp": "MCP tools and `reach mcp`",
+    "web": "keyless web search",
+    "browser": "the browser",
+    "otel": "exporting traces",
+    "postgres": "PostgreSQL",
 }
 
 
@@ -50,7 +49,7 @@ async def sandbox(home: Home) -> list[Finding]:
         return [broken("sandbox", f"Command skills cannot run here. {told}".strip(), fix)]
     if outcome.status:
         detail = f"A trial command ended with status {outcome.status}."
-        return [broken("sandbox", detail, "See docs/sandbox.md.")]
+        return [broken("sandbox", detail, "See docs/reference/sandbox.md.")]
     return [ok("sandbox", "A trial command ran in it.")]
 
 
@@ -97,9 +96,9 @@ def extras(home: Home, settings: Settings) -> Iterator[Finding]:
         "otel": bool(settings.telemetry.otlp_endpoint),
         "postgres": bool(home.database_url),
     }
-    for extra, (module, use) in _EXTRAS.items():
-        fix = f'In the project\'s folder, run: pip install ".[{extra}]"'
-        if _is_installed(module):
+    for extra, use in _USES.items():
+        fix = how_to_install(extra)
+        if is_installed(extra):
             yield ok(extra, "Installed.")
         elif needed.get(extra):
             yield broken(extra, f"Not installed, and the configuration asks for {use}.", fix)
@@ -113,23 +112,16 @@ def _what_extras_need(settings: Settings) -> Iterator[Finding]:
     from reachnet.reports.formats import require_formats
 
     try:
-        if _is_installed("typst"):
+        if is_installed("pdf"):
             require_formats(["pdf"], "汉语")
             yield ok("fonts", "A PDF can show Chinese.")
     except ReachError as error:
         yield of_error("fonts", error, "warning")
     try:
-        if _is_installed("playwright"):
+        if is_installed("browser"):
             yield ok("chromium", f"At {find_chromium(settings.browser)}.")
     except ReachError as error:
         yield of_error("chromium", error, "warning")
-
-
-def _is_installed(module: str) -> bool:
-    try:
-        return find_spec(module) is not None
-    except ImportError:
-        return False
 
 
 def _nearest(folder: Path) -> Path:

@@ -43,7 +43,9 @@ class Tailor:
             except ConfigurationError as error:
                 # A rule that this machine cannot follow must not fail every goal from now on.
                 form = combine(form, Form(unwanted_formats=["pdf"]))
-                reason = f"The remembered PDF was left out. {error}"
+                # The fix names a path of this machine, and the reason is published.
+                cause = str(error).partition(". ")[0]
+                reason = f"The remembered PDF was left out. {cause}. `reach doctor` has the fix."
                 ruling = Ruling(
                     kind="plan", standard="plan_valid", decision="degrade", reason=reason
                 )

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-from importlib.util import find_spec
 from typing import Any
 
 from pydantic import Field, PositiveInt
 
 from reachnet.configfile import Section
 from reachnet.errors import ConfigurationError
+from reachnet.extras import require_extra
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _FLAGS = (
@@ -42,11 +42,7 @@ class BrowserSettings(Section):
 
 def find_chromium(settings: BrowserSettings) -> str:
     """Its path. Raises `ConfigurationError` if it or Playwright is missing."""
-    if find_spec("playwright") is None:
-        raise ConfigurationError(
-            "The browser needs the playwright package. Run `pip install '.[browser]'` in the "
-            "Agent-Reach folder, or `pip install playwright`."
-        )
+    require_extra("browser", "Driving Chromium")
     stated = settings.executable
     names = [os.path.expanduser(stated)] if stated else _PROGRAMS  # noqa: PTH111
     if found := next(filter(None, map(shutil.which, names)), None):

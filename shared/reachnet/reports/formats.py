@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 from reachnet.contracts.report import Format, Template
-from reachnet.errors import ConfigurationError
+from reachnet.extras import require_extra
 
 MANIFEST_SUFFIX = ".manifest.json"
 MEDIA_TYPES: dict[Format, str] = {
@@ -32,10 +31,7 @@ def require_formats(formats: Sequence[Format], goal: str = "") -> None:
     """Refuses, before any work is done, what this machine could not publish."""
     if "pdf" not in formats:
         return
-    if not find_spec("typst"):
-        raise ConfigurationError(
-            'PDF needs the pdf extra. In the project\'s folder, run: pip install ".[pdf]"'
-        )
+    require_extra("pdf", "PDF")
     from reachnet.reports.pdf import require_fonts
 
     require_fonts(goal)

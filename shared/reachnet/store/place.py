@@ -7,6 +7,7 @@ from typing import Protocol
 from sqlalchemy import Connection, Engine, Table
 
 from reachnet.errors import ConfigurationError, StoreError
+from reachnet.extras import missing_extra
 from reachnet.home import DATABASE_VARIABLE, Home
 from reachnet.store.sqlite import SqliteFile
 
@@ -68,9 +69,5 @@ def _postgres() -> ModuleType:
     try:
         from reachnet.store import postgres
     except ImportError as error:
-        raise ConfigurationError(
-            f"{DATABASE_VARIABLE} is set, and the PostgreSQL driver is not installed. "
-            "Run `pip install '.[postgres]'` in the Agent-Reach folder, or "
-            "`pip install 'psycopg[binary]'`."
-        ) from error
+        raise ConfigurationError(missing_extra("postgres", DATABASE_VARIABLE)) from error
     return postgres

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 from reachnet.audit.settings import TelemetrySettings
 from reachnet.errors import ConfigurationError
+from reachnet.extras import missing_extra
 from reachnet.telemetry.spans import exporters
 
 _ENDPOINT_VARIABLES = ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT")
 _LAST_EXPORT_SECONDS = 1.0
-_INSTALL = "Traces need the otel extra: run `pip install '.[otel]'` in the Agent-Reach folder."
 
 _log = logging.getLogger(__name__)
 
@@ -27,9 +27,9 @@ def tracing(service: str, settings: TelemetrySettings) -> Iterator[None]:
         from reachnet.telemetry.otlp import Exporter
     except ImportError as error:
         if settings.otlp_endpoint:
-            raise ConfigurationError(f"telemetry.otlp_endpoint is set. {_INSTALL}") from error
+            raise ConfigurationError(missing_extra("otel", "telemetry.otlp_endpoint")) from error
         # The variable may be meant for other programs, so it does not stop this one.
-        _log.warning("No traces are sent. %s", _INSTALL)
+        _log.warning("No traces are sent. %s", missing_extra("otel", "Sending them"))
         yield
         return
     base = str(settings.otlp_endpoint).rstrip("/").removesuffix("/v1/traces")

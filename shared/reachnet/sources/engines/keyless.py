@@ -3,6 +3,7 @@
 import asyncio
 
 from reachnet.errors import NodeError
+from reachnet.extras import missing_extra
 from reachnet.outbound import OutboundPolicy
 from reachnet.outbound.resolving import system_resolver
 from reachnet.sandbox.proxy import Proxy
@@ -25,8 +26,7 @@ class Ddgs(SearchEngine):
             from ddgs.engines import ENGINES
             from ddgs.exceptions import DDGSException
         except ImportError:
-            fix = "Run `pip install '.[web]'` in the Agent-Reach folder, or `pip install ddgs`."
-            raise NodeError("failed", f"ddgs is not installed. {fix}") from None
+            raise NodeError("failed", missing_extra("web", "Searching with ddgs")) from None
         # Given only names that it does not know, it would ask every service that it has.
         if unknown := set(self.table.backends) - set(ENGINES["text"]):
             known = ", ".join(sorted(ENGINES["text"]))
