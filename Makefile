@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 ON_POSTGRESQL := store a2a/test_serving.py a2a/push/test_delivery.py coordinator/test_failover.py \
 	memory/test_recalling.py end_to_end/test_memory.py
 
-.PHONY: install demo test test-long test-postgresql check peers
+.PHONY: install demo test test-long test-postgresql check peers bench
 
 install: $(INSTALLED)
 
@@ -16,6 +16,7 @@ $(INSTALLED): pyproject.toml constraints.txt $(DATA)
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: run make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q shared agents coordinator cli
 	touch $@
 
 demo: install
@@ -33,6 +34,10 @@ test-long: install
 # The tests that use storage each in its own way, again, with every home on PostgreSQL.
 test-postgresql: install
 	$(PYTEST) --database postgresql $(addprefix tests/,$(ON_POSTGRESQL))
+
+# Installs the peers into environments of their own. DOCS is a folder of documents to ask about.
+bench: install
+	$(BIN)/python -m benchmarks.peers $(if $(DOCS),--docs $(DOCS))
 
 # Other implementations of A2A. Their tests skip until this has run.
 peers: tests/peers/previous/.installed tests/peers/node/.installed

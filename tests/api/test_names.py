@@ -24,7 +24,7 @@ def test_the_public_names_are_these_and_each_exists():
 
 
 def test_the_manual_lists_exactly_the_public_names():
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/python.md").read_text("utf-8")
     assert set(re.findall(r"`(\w+)`", page[: page.index("## ")])) == PUBLIC
 
 

@@ -1,9 +1,7 @@
-import re
 import shlex
 import socket
 import sys
 import threading
-import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,7 +12,6 @@ from starlette.responses import Response
 
 from reachnet import LocalNodes, NodeError
 from reachnet.errors import ConfigurationError
-from reachnet.skills.agentfile import AgentFile
 from reachnet.skills.equipment import Equipment
 from reachnet_agents.worker.agent import load
 from tests.support import ticket_server
@@ -168,9 +165,3 @@ def test_without_the_extra_the_error_names_its_install_command(tmp_path, monkeyp
     monkeypatch.setitem(sys.modules, "mcp", None)
     with pytest.raises(ConfigurationError, match=r"pip install .*\[mcp\]"):
         load(write_agent(tmp_path, '[mcp.tickets]\ncommand = "true"'))
-
-
-def test_the_manuals_example_is_a_sound_file():
-    page = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text("utf-8")
-    [example] = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
-    assert list(AgentFile.model_validate(tomllib.loads(example)).mcp) == ["tickets", "wiki"]

@@ -41,7 +41,7 @@ def test_one_layout_shapes_every_format(wanted):
 
 
 def test_the_documented_templates_work():
-    page = (Path(__file__).parents[2] / "docs/templates.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/templates.md").read_text()
     layout, frame = re.findall(r"```jinja\n(.*?)```", page, re.DOTALL)
 
     assert rendered("md", layout=layout).startswith(b"# Acme briefing: Guide")

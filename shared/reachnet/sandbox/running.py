@@ -46,7 +46,7 @@ _INSTALL = (
 )
 _PERMIT = (
     "The sandbox did not start; the log says why. It needs bubblewrap 0.8 or newer and "
-    "permission to create user namespaces: see docs/sandbox.md."
+    "permission to create user namespaces: see docs/reference/sandbox.md."
 )
 
 
