@@ -198,7 +198,7 @@ def export(encoder: Encoder) -> None:
     expected = head(*inputs).detach().numpy()
     arrays = {name: tensor.numpy() for name, tensor in zip(INPUTS, inputs, strict=True)}
     taken = {value.name: arrays[value.name] for value in model.graph.input}
-    (output,) = open_graph(encoder.graph, fetch(encoder)).run(None, taken)
+    (output,) = open_graph(encoder, fetch(encoder)).run(None, taken)
     error = np.linalg.norm(output - expected) / np.linalg.norm(expected)
     assert error < (0.25 if encoder.int8 else 1e-3), error
     print(f"{encoder.graph.name}: {encoder.graph.stat().st_size} bytes, {error:.2%} from PyTorch")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer
 
-from reachnet.models.encoders.catalog import EMBEDDER, EMBEDDERS, TOKENIZER
+from reachnet.models.encoders.catalog import EMBEDDER, EMBEDDERS, ENTAILMENT, TOKENIZER
 from reachnet.models.encoders.embedder import embed
 from reachnet.models.encoders.vocabulary import Vocabulary
 from reachnet.models.encoders.weights import fetch
@@ -32,9 +32,15 @@ def test_a_translation_is_nearer_than_another_subject():
     assert english @ chinese > english @ other + 0.2
 
 
-def test_the_short_vocabulary_gives_the_publishers_ids():
-    folder = fetch(EMBEDDER)
+@pytest.mark.parametrize("encoder", [EMBEDDER, ENTAILMENT], ids=lambda encoder: encoder.name)
+def test_the_pieces_that_texts_hold_give_the_ids_of_the_whole_vocabulary(encoder):
+    folder = fetch(encoder)
     whole = Tokenizer.from_file(folder / TOKENIZER).compile()
-    vocabulary = Vocabulary(folder)
-    for text in ["Café 5 µm ＡＢ 😀 <mask> </s>", "查询订单，谢谢。", "Где заказ?", "ｶﾀｶﾅ 한국어"]:
-        assert vocabulary.encode(text)[0].tolist() == whole.encode(text).ids
+    vocabulary = Vocabulary(encoder, folder)
+    texts = ["Café 5 µm ＡＢ 😀 a<mask>word </s> [MASK]", "查询订单，谢谢。𠀀", "Где заказ?", ""]
+    texts += [("ｶﾀｶﾅ 한국어 ", "  <0x41> inter\x01national\0 ▁ 1000000")]
+
+    expected = [[each.ids, each.type_ids] for each in map(whole.encode, texts)]
+
+    assert [each.tolist() for each in vocabulary.encode(texts)] == expected
+    assert [vocabulary.encode([text])[0].tolist() for text in texts] == expected

@@ -1,4 +1,3 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,10 +6,7 @@ from reachnet.contracts.base import sha256
 from reachnet.models.encoders.catalog import TOKENIZER, WEIGHTS, Encoder
 from reachnet.models.encoders.weights import CACHE_VARIABLE, EncoderUnavailable, cache_folder, fetch
 
-FILES = {
-    WEIGHTS: b"weights",
-    TOKENIZER: json.dumps({"model": {"type": "WordPiece", "vocab": {"a": 0}}}).encode(),
-}
+FILES = {WEIGHTS: b"weights", TOKENIZER: b"tokenizer"}
 TINY = Encoder(
     "maker/tiny", "main", sha256(FILES[WEIGHTS]), sha256(FILES[TOKENIZER]), 1, "token_mean"
 )

@@ -21,6 +21,8 @@ class Encoder:
     """Whether it multiplies in 8 bits, which is faster and which some models do not survive."""
     scaled_by_token: bool = False
     """In 8 bits, each token has its own scale. DeBERTa has a few that dwarf all the others."""
+    unigram: bool = True
+    """Whether its tokenizer is SentencePiece's, whose vocabularies are large."""
 
     @property
     def name(self) -> str:
@@ -52,6 +54,7 @@ ENGLISH_EMBEDDER = Encoder(
     tokenizer_sha256="be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
     megabytes=91,
     output="token_mean",
+    unigram=False,
 )
 
 PARAPHRASE_EMBEDDER = Encoder(
@@ -83,6 +86,7 @@ ENGLISH_RERANKER = Encoder(
     megabytes=92,
     output="logits",
     int8=True,
+    unigram=False,
 )
 
 ENTAILMENT = Encoder(

@@ -28,17 +28,25 @@ class Session:
     def __init__(self, encoder: Encoder) -> None:
         folder = fetch(encoder)
         self._encoder = encoder
-        self._vocabulary = Vocabulary(folder)
-        self._graph = open_graph(encoder.graph, folder, threads=1 if encoder.int8 else 0)
+        with ThreadPoolExecutor(1) as beside:
+            graph = beside.submit(open_graph, encoder, folder)
+            self._vocabulary = Vocabulary(encoder, folder)
+        self._graph = graph.result()
+        self._inputs = [each.name for each in self._graph.get_inputs()]
 
     def run(self, texts: Sequence[Text]) -> Matrix:
-        encoded = [self._vocabulary.encode(text) for text in texts]
+        encoded = self._vocabulary.encode(texts)
+        lengths = [ids.shape[1] for ids in encoded]
+        rows: dict[int, Matrix] = {}
         if self._encoder.int8:
             # A batch would share one scale, and a text's result would depend on its neighbours.
-            return np.vstack(list(_workers().map(self._run, ([ids] for ids in encoded))))
-        rows: dict[int, Matrix] = {}
-        for batch in _batches([ids.shape[1] for ids in encoded]):
-            rows.update(zip(batch, self._run([encoded[index] for index in batch]), strict=True))
+            # The longest go first, so that no thread is left alone with one at the end.
+            order = sorted(range(len(texts)), key=lengths.__getitem__, reverse=True)
+            outputs = _workers().map(self._run, ([encoded[index]] for index in order))
+            rows.update((index, output[0]) for index, output in zip(order, outputs, strict=True))
+        else:
+            for batch in _batches(lengths):
+                rows.update(zip(batch, self._run([encoded[index] for index in batch]), strict=True))
         return np.stack([rows[index] for index in range(len(texts))])
 
     def _run(self, batch: Sequence[Ids]) -> Matrix:
@@ -48,8 +56,7 @@ class Session:
             padded[row, : len(ids)], segments[row, : len(ids)] = ids, kinds
             mask[row, : len(ids)] = 1
         inputs = {"input_ids": padded, "attention_mask": mask, "token_type_ids": segments}
-        taken = {each.name: inputs[each.name] for each in self._graph.get_inputs()}
-        output: Matrix = self._graph.run(None, taken)[0]
+        output: Matrix = self._graph.run(None, {name: inputs[name] for name in self._inputs})[0]
         return output
 
 

@@ -1,80 +1,56 @@
-"""Texts to token ids.
-
-Compiling a vocabulary for a hundred languages is most of an encoder's load time and memory. Nearly
-half of its pieces are in scripts that English and Chinese never use, so a shorter vocabulary serves
-each text that has none of them. The ids are the same either way.
-"""
+"""Texts to token ids."""
 
 import json
-import re
-import unicodedata
-from bisect import bisect_left
-from functools import cached_property
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
-from reachnet.files import write_atomically
-from reachnet.models.encoders.catalog import TOKENIZER
-
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
+from reachnet.models.encoders.catalog import TOKENIZER, Encoder
+from reachnet.models.encoders.derived import load_derived
+from reachnet.models.encoders.pieces import Pieces, pack
 
 Ids = NDArray[np.int64]
 Text = str | tuple[str, str]
 
 MAX_TOKENS = 512
-SHORT_TOKENIZER = "short-tokenizer.json"
-SHORT_IDS = "short-ids.bin"
-
 # Tokenizing costs time even for the part that is cut off.
 _MAX_CHARACTERS = MAX_TOKENS * 16
-# From Cyrillic to the scripts of South and Southeast Asia; kana; Hangul.
-_OTHER_SCRIPTS = re.compile(r"[\u0400-\u1cff\u3040-\u30ff\uac00-\ud7af]")
 
 
 class Vocabulary:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._short = _compile(folder / SHORT_TOKENIZER)
-        self._model_ids = np.fromfile(folder / SHORT_IDS, np.int64)
+    def __init__(self, encoder: Encoder, folder: Path) -> None:
+        file = folder / TOKENIZER
+        self._source: Pieces | CompiledTokenizer
+        if encoder.unigram:
+            packed = folder / f"pieces-{encoder.tokenizer_sha256[:16]}.npz"
+            self._source = load_derived(packed, lambda: pack(json.loads(file.read_bytes())), Pieces)
+        else:
+            self._source = _compile(Tokenizer.from_file(file))
 
-    def encode(self, text: Text) -> Ids:
-        """Two rows: each token's id, and which text of a pair it is in."""
-        parts = [part[:_MAX_CHARACTERS] for part in ([text] if isinstance(text, str) else text)]
-        cut = parts[0] if isinstance(text, str) else (parts[0], parts[1])
-        if _OTHER_SCRIPTS.search(unicodedata.normalize("NFKC", "".join(parts))):
-            tokens = self._whole.encode(cut)
-            return np.array([tokens.ids, tokens.type_ids], np.int64)
-        tokens = self._short.encode(cut)
-        return np.array([self._model_ids[tokens.ids], tokens.type_ids], np.int64)
-
-    @cached_property
-    def _whole(self) -> "CompiledTokenizer":
-        return _compile(self._folder / TOKENIZER)
-
-
-def write_short_vocabulary(folder: Path) -> None:
-    """Write the shorter tokenizer, and the model's id for each of its own."""
-    tokenizer = json.loads((folder / TOKENIZER).read_bytes())
-    model = tokenizer["model"]
-    kept = list(range(len(model["vocab"])))
-    if model["type"] == "Unigram":
-        # The tokens that frame a text come before any piece, so they keep their ids.
-        kept = [index for index in kept if not _OTHER_SCRIPTS.search(model["vocab"][index][0])]
-        model["vocab"] = [model["vocab"][index] for index in kept]
-        for token in tokenizer["added_tokens"]:
-            token["id"] = bisect_left(kept, token["id"])
-    write_atomically(folder / SHORT_IDS, np.array(kept, np.int64).tobytes())
-    write_atomically(folder / SHORT_TOKENIZER, json.dumps(tokenizer, ensure_ascii=False).encode())
+    def encode(self, texts: Sequence[Text]) -> list[Ids]:
+        """Two rows for each: its tokens' ids, and which text of a pair each is in."""
+        cut = [[part[:_MAX_CHARACTERS] for part in _parts(text)] for text in texts]
+        if not isinstance(self._source, Pieces):
+            return [_encode(self._source, parts) for parts in cut]
+        tokenizer, model_ids = self._source.tokenizer_for({part for each in cut for part in each})
+        compiled = _compile(tokenizer)
+        encoded = (_encode(compiled, parts) for parts in cut)
+        return [np.array([model_ids[ids], kinds]) for ids, kinds in encoded]
 
 
-def _compile(file: Path) -> "CompiledTokenizer":
-    from tokenizers import Tokenizer, Truncation
+def _parts(text: Text) -> Sequence[str]:
+    return [text] if isinstance(text, str) else text
 
-    tokenizer = Tokenizer.from_file(file)
+
+def _encode(tokenizer: CompiledTokenizer, parts: Sequence[str]) -> Ids:
+    tokens = tokenizer.encode(parts if parts[1:] else parts[0])
+    return np.array([tokens.ids, tokens.type_ids], np.int64)
+
+
+def _compile(tokenizer: Tokenizer) -> CompiledTokenizer:
     tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
     tokenizer.padding = None
     return tokenizer.compile()

@@ -10,7 +10,6 @@ from platformdirs import user_cache_path
 from reachnet.errors import RunError
 from reachnet.files import locked_folder, write_atomically
 from reachnet.models.encoders.catalog import Encoder
-from reachnet.models.encoders.vocabulary import SHORT_IDS, SHORT_TOKENIZER, write_short_vocabulary
 
 CACHE_VARIABLE = "REACH_MODEL_CACHE"
 
@@ -46,7 +45,8 @@ def fetch(encoder: Encoder) -> Path:
 
 def is_checked(encoder: Encoder, folder: Path) -> bool:
     try:
-        return (folder / _CHECKED).read_bytes() == _stamp(encoder, folder)
+        # An earlier release listed more files after these.
+        return (folder / _CHECKED).read_bytes().startswith(_stamp(encoder, folder))
     except OSError:
         return False
 
@@ -54,7 +54,7 @@ def is_checked(encoder: Encoder, folder: Path) -> bool:
 def _stamp(encoder: Encoder, folder: Path) -> bytes:
     """Changes when a file does, so that only then is it hashed again."""
     lines = [f"{digest}\n" for digest in encoder.hashes.values()]
-    for name in (*encoder.hashes, SHORT_TOKENIZER, SHORT_IDS):
+    for name in encoder.hashes:
         status = (folder / name).stat()
         lines.append(f"{name} {status.st_size} {status.st_mtime_ns}\n")
     return "".join(lines).encode()
@@ -74,7 +74,6 @@ def _complete(encoder: Encoder, folder: Path) -> None:
                 f"The downloaded {name} of {encoder.repository} has the wrong hash, so it was "
                 "discarded. Check HF_ENDPOINT and any proxy."
             )
-    write_short_vocabulary(folder)
     write_atomically(folder / _CHECKED, _stamp(encoder, folder))
 
 
