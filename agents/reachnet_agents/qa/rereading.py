@@ -14,6 +14,8 @@ from reachnet.nodes.function import FunctionNode
 from reachnet.store.sources import SourceStore
 from reachnet.text.sentences import sentence_spans
 
+KEPT_OPEN = 32
+
 
 class Rereading(Contract):
     evidence: list[Evidence]
@@ -93,7 +95,7 @@ def _is_whole(block: Span, start: int, end: int) -> bool:
     return not any(character.isalnum() for character in "".join(cut))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=KEPT_OPEN)
 def reopened(name: str, content: bytes) -> tuple[Document, list[tuple[Span, Passage]]]:
     """A source with its blocks in order. A table's header is in many passages, and counts once."""
     document = reopen(name, content)

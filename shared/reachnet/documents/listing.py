@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from reachnet.contracts.collection import Collection
-from reachnet.documents.formats.choosing import FORMAT_BY_SUFFIX
+from reachnet.documents.formats.choosing import FORMAT_BY_SUFFIX, suffix_of
 from reachnet.errors import UsageError
 
 MAX_DOCUMENTS = 50_000
@@ -23,20 +23,25 @@ _TOOL_FILE = re.compile(
     re.IGNORECASE,
 )
 
+_Found = dict[str, tuple[Path, str]]
+"""By a document's path: a folder above it, and its name from there."""
+
 
 def list_documents(collection: Collection, home: Path) -> tuple[dict[str, Path], dict[str, str]]:
     """Each document's path by its source name, and why any folder could not be listed."""
-    found: dict[Path, tuple[Path, PurePath]] = {}
+    # Each goal lists its folders again, and paths take several times as long to handle as text.
+    found: _Found = {}
     unlisted: dict[str, str] = {}
-    excluded = {path.resolve() for path in (*collection.excluded, home)}
+    excluded = {str(path.resolve()) for path in (*collection.excluded, home)}
     for root in dict.fromkeys(path.resolve() for path in collection.paths):
         if not root.exists():
             raise UsageError(
                 f"The documents at {root.name} do not exist. Check --docs or reach.toml."
             )
         base = root if root.is_dir() else root.parent
-        for path in _walk(root, excluded, unlisted) if root.is_dir() else [root]:
-            found.setdefault(path, (base, path.relative_to(base)))
+        files = _walk(root, excluded, unlisted) if root.is_dir() else [(str(root), root.name)]
+        for path, name in files:
+            found.setdefault(path, (base, name))
             if len(found) > MAX_DOCUMENTS:
                 raise UsageError(f"There are over {MAX_DOCUMENTS:,} documents. Narrow --docs.")
     return _named(found), unlisted
@@ -53,52 +58,51 @@ def signatures_of(paths: Mapping[str, Path]) -> dict[str, str]:
     return signatures
 
 
-def _walk(root: Path, excluded: set[Path], unlisted: dict[str, str]) -> Iterator[Path]:
-    folders = [root]
+def _walk(root: Path, excluded: set[str], unlisted: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each document's whole path, and that from the root."""
+    folders = [(str(root), "")]
     while folders:
-        folder = folders.pop()
+        folder, prefix = folders.pop()
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
-            name = _printable(folder.relative_to(root))
-            unlisted[f"{name}/"] = f"cannot be read: {error.strerror}"
+            unlisted[_printable(prefix or "./")] = f"cannot be read: {error.strerror}"
             continue
         # A browser saves a page's frames and scripts in a folder beside it.
         pages = (name for entry in entries if ".htm" in (name := entry.name))
         page_assets = {f"{PurePath(name).stem}_files" for name in pages}
         for entry in entries:
-            path = folder / entry.name
             if (
                 entry.name.startswith((".", "~$"))
                 or entry.name in _TOOL_FOLDERS
-                or path in excluded
+                or entry.path in excluded
                 or entry.name in page_assets
             ):
                 continue
             # No link is followed. What one inside the folder points to is read under its own name.
             if entry.is_dir(follow_symlinks=False):
-                folders.append(path)
-            elif entry.is_file(follow_symlinks=False) and _is_document(path):
-                yield path
+                folders.append((entry.path, f"{prefix}{entry.name}/"))
+            elif entry.is_file(follow_symlinks=False) and _is_document(entry.name):
+                yield entry.path, prefix + entry.name
 
 
-def _is_document(path: Path) -> bool:
-    return path.suffix.lower() in FORMAT_BY_SUFFIX and not _TOOL_FILE.fullmatch(path.name)
+def _is_document(name: str) -> bool:
+    return suffix_of(name) in FORMAT_BY_SUFFIX and not _TOOL_FILE.fullmatch(name)
 
 
-def _named(found: dict[Path, tuple[Path, PurePath]]) -> dict[str, Path]:
+def _named(found: _Found) -> dict[str, Path]:
     """Names that clash take on the names of the folders above, until they differ."""
     while True:
         counts = Counter(name for _, name in found.values())
         clashing = {
-            path: (base.parent, base.name / name)
+            path: (base.parent, f"{base.name}/{name}")
             for path, (base, name) in found.items()
             if counts[name] > 1 and base.name
         }
         if not clashing:
-            return {_printable(name): path for path, (_, name) in found.items()}
+            return {_printable(name): Path(path) for path, (_, name) in found.items()}
         found = found | clashing
 
 
-def _printable(name: PurePath) -> str:
-    return os.fsencode(name.as_posix()).decode(errors="backslashreplace")
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")

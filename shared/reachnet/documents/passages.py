@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from reachnet.documents.formats import markdown, rst
 from reachnet.documents.formats.choosing import suffix_of
 from reachnet.documents.spans import Heading, Span
-from reachnet.text.locators import lines_locator as locator_of
-from reachnet.text.locators import pages_locator
+from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import render
 
-__all__ = ["Passage", "Span", "arrange", "locator_of", "passages_of", "quote_passage", "scan_text"]
+__all__ = ["Passage", "Span", "arrange", "passages_of", "quote_passage", "scan_text"]
 
 PASSAGE_CHARACTERS = 900
 MAX_HEADING_CHARACTERS = 200
@@ -104,7 +103,7 @@ def _quote_lines(text: str, passage: Passage) -> tuple[str, str]:
     elif first.kind in ("bullet", "step"):
         start = text.rfind("\n", 0, start) + 1
     quote = text[start : passage.spans[-1].end]
-    return quote, locator_of(first.line - text.count("\n", start, first.start), quote)
+    return quote, lines_locator(first.line - text.count("\n", start, first.start), quote)
 
 
 def _is_navigation(headings: Sequence[str], section: Sequence[Span]) -> bool:

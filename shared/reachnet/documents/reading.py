@@ -24,7 +24,15 @@ from reachnet.errors import UsageError
 from reachnet.stamp import is_stamped, mark_of
 from reachnet.text.decoding import decode
 
-__all__ = ["Document", "contents_of", "list_documents", "read_document", "read_file", "reopen"]
+__all__ = [
+    "Document",
+    "contents_of",
+    "list_documents",
+    "read_document",
+    "read_file",
+    "reopen",
+    "text_of",
+]
 
 MAX_DOCUMENT_BYTES = 200 * 2**20
 MAX_TEXT_BYTES = 20 * 2**20
@@ -93,19 +101,25 @@ def read_file(name: str, path: Path) -> Document:
 def reopen(name: str, stored_content: bytes) -> Document:
     """The document whose `content` this is. It needs neither the file nor the file's parser."""
     if stored_content.startswith(_OUTLINE_MARK):
-        outline = _outlines().validate_json(stored_content.removeprefix(_OUTLINE_MARK))
-        return _from_outline(name, stored_content, outline)
-    text = stored_content.decode(errors="replace")
+        return _from_outline(name, stored_content, _stored_outline(stored_content))
+    text = text_of(stored_content)
     fields, body_start = front_matter(text)
     top = text[body_start : body_start + _TOP_CHARACTERS].partition("```")[0]
     date = date_in_metadata(fields) or date_near_top(top.split("\n"))
     return Document(name, stored_content, passages_of(text, name), date=date, text=text)
 
 
+def text_of(stored_content: bytes) -> str:
+    """The `text` of the document whose `content` this is, without the work of its passages."""
+    if stored_content.startswith(_OUTLINE_MARK):
+        return _stored_outline(stored_content).text
+    return stored_content.decode(errors="replace")
+
+
 def contents_of(document: Document) -> tuple[Iterable[Span | Heading], str]:
     """All that it holds, and its title. Passages leave out navigation and empty sections."""
     if document.content.startswith(_OUTLINE_MARK):
-        outline = _outlines().validate_json(document.content.removeprefix(_OUTLINE_MARK))
+        outline = _stored_outline(document.content)
         return outline.scan(), outline.title
     return scan_text(document.text, document.name)
 
@@ -147,6 +161,10 @@ def _require_size(size: int, chosen: str) -> None:
     limit = MAX_DOCUMENT_BYTES if chosen in BINARY_FORMATS else MAX_TEXT_BYTES
     if size > limit:
         raise UnreadableError(f"too large: over {limit >> 20} MB; split it")
+
+
+def _stored_outline(content: bytes) -> Outline:
+    return _outlines().validate_json(content.removeprefix(_OUTLINE_MARK))
 
 
 @cache

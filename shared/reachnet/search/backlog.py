@@ -14,6 +14,8 @@ FEW_VECTORS = 300
 """So many for each question are computed at once."""
 LONGEST_WAIT = 120.0
 IDLE_SECONDS = 2.0
+_IDLE_STEP = 16
+"""So few vectors at a time that a search which comes meanwhile hardly waits."""
 _REPORT_SECONDS = 3.0
 _MOSTLY = 0.75
 _PARTLY = 0.1
@@ -75,7 +77,7 @@ class Backlog:
         self._working = asyncio.create_task(self._work(shelf))
 
     async def _work(self, shelf: Shelf) -> None:
-        steps = shelf.completing_vectors()
+        steps = shelf.completing_vectors(_IDLE_STEP)
         try:
             while True:
                 while self._searches or time.monotonic() - self._last_search < IDLE_SECONDS:  # noqa: ASYNC110

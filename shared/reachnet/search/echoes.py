@@ -64,13 +64,16 @@ def sift(
     chosen: Sequence[Finding], others: Sequence[Finding], meaning: Meaning
 ) -> tuple[list[Finding], list[Finding]]:
     """The chosen findings less their repeats, and all else that is on the point of one of them."""
-    everything = [*chosen, *others]
+    quoted = {each.hit.address[:2] for each in chosen}
+    # A document is not set against itself.
+    everything = [*chosen, *(each for each in others if quoted - {each.hit.address[:2]})]
     if len({each.hit.address[:2] for each in everything}) < 2:
         return list(chosen), []
     texts = [each.hit.with_columns(each.excerpt.focus) for each in everything]
-    vectors = list(meaning.vectors(texts)) if meaning.has() else [None] * len(texts)
+    distinct = list(dict.fromkeys(texts))
+    vectors = dict(zip(distinct, meaning.vectors(distinct), strict=True)) if meaning.has() else {}
     terms = [frozenset(terms_of(text)) for text in texts]
-    statements = list(map(_Statement, everything, texts, terms, vectors))
+    statements = list(map(_Statement, everything, texts, terms, map(vectors.get, texts)))
     kept: list[_Statement] = []
     spare = statements[len(chosen) :]
     for statement in statements[: len(chosen)]:

@@ -14,8 +14,8 @@ from reachnet.contracts.collection import Collection
 from reachnet.contracts.evidence import Skipped
 from reachnet.contracts.inventory import Entry, Inventory
 from reachnet.documents.copies import copy_of, read_copy
-from reachnet.documents.listing import signatures_of
-from reachnet.documents.reading import Document, list_documents, read_file
+from reachnet.documents.listing import list_documents, signatures_of
+from reachnet.documents.reading import Document, read_file
 from reachnet.files import Lock, write_atomically
 from reachnet.identity.signing import public_key
 from reachnet.runtime import Runtime

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reachnet.contracts.evidence import Findings, LeadFindings
 from reachnet.contracts.searching import IndexState, SearchResult
-from reachnet.documents.reading import Document, reopen
+from reachnet.documents.reading import Document, text_of
 from reachnet.errors import StoreError
 from reachnet.runtime import Runtime
 from reachnet.search.backlog import (
@@ -127,5 +127,5 @@ class Librarian:
             content = await self._sources.get(hit.collection, hit.source, hit.hash)
             if content is None:
                 raise StoreError("An index names a source that is not stored. Delete indexes/.")
-            known[hit.hash] = (await asyncio.to_thread(reopen, hit.source, content)).text
+            known[hit.hash] = await asyncio.to_thread(text_of, content)
         return known[hit.hash]

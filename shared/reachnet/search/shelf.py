@@ -10,8 +10,6 @@ from reachnet.search.index import Index
 from reachnet.search.vectors import Vectors
 from reachnet.text.language import Language
 
-_PASSAGES_A_STEP = 16
-
 
 @dataclass(frozen=True)
 class Volume:
@@ -70,13 +68,13 @@ class Shelf:
     def missing_vectors(self) -> int:
         return sum(volume.vectors.missing_count for volume in self._volumes)
 
-    def completing_vectors(self) -> Iterator[int]:
-        """Computes a few vectors at each step, and yields how many are left."""
+    def completing_vectors(self, step: int = 128) -> Iterator[int]:
+        """Computes so many vectors at each step, and yields how many are left."""
         left = self.missing_vectors
         for volume in self._volumes:
             missing = volume.vectors.missing
-            for start in range(0, len(missing), _PASSAGES_A_STEP):
-                keys = missing[start : start + _PASSAGES_A_STEP]
+            for start in range(0, len(missing), step):
+                keys = missing[start : start + step]
                 volume.vectors.of(volume.index.with_keys(keys))
                 left -= len(keys)
                 yield left

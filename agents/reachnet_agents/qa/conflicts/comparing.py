@@ -6,7 +6,7 @@ from itertools import permutations
 from reachnet.contracts.conflict import Comparison, Conflict, Statement, wording_of
 from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.settings import Trust
-from reachnet_agents.qa.conflicts.assertions import Assertion, names_in
+from reachnet_agents.qa.conflicts.assertions import Assertion
 from reachnet_agents.qa.conflicts.dating import stated_date
 from reachnet_agents.qa.conflicts.origins import grouped, origins_of
 from reachnet_agents.qa.conflicts.searching import CUT_SHORT, Edge, Search
@@ -15,7 +15,6 @@ from reachnet_agents.qa.conflicts.suspicion import overlap
 
 MAX_QUOTES = 400
 
-_NAMES_READ = 20_000
 _SAME_POINT = 0.3
 
 
@@ -32,12 +31,11 @@ def compare(
         for newer, older in permutations(sources, 2)
         if supersedes(sources[newer], sources[older])
     }
-    names = {name: names_in(_prose_of(source.text)) for name, source in sources.items()}
     assertions = [
         Assertion(
             wording_of(each, everything),
             each.headings,
-            names[each.hash],
+            sources[each.hash].names,
             frozenset("".join(pair) for pair in replaced if each.hash in pair),
         )
         for each in quotes
@@ -62,11 +60,6 @@ def compare(
     }
     notices = list(dict.fromkeys(notices))
     return Comparison(conflicts=conflicts, successors=successors, notices=notices)
-
-
-def _prose_of(text: str) -> str:
-    """Without headings, whose capitals mark no names."""
-    return "\n".join(line for line in text[:_NAMES_READ].splitlines() if not line.startswith("#"))
 
 
 def _opposed_sides(

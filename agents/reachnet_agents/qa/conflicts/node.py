@@ -1,6 +1,7 @@
 """The comparison as a node, since it reads the stored sources."""
 
 import asyncio
+from functools import lru_cache
 
 from reachnet.contracts.conflict import Comparison
 from reachnet.contracts.evidence import Findings
@@ -9,7 +10,7 @@ from reachnet.nodes.function import FunctionNode
 from reachnet.runtime import Runtime
 from reachnet_agents.qa.conflicts.comparing import compare
 from reachnet_agents.qa.conflicts.supersession import Source
-from reachnet_agents.qa.rereading import reopened
+from reachnet_agents.qa.rereading import KEPT_OPEN, reopened
 
 
 def comparing_node(runtime: Runtime) -> FunctionNode[Findings, Comparison]:
@@ -19,8 +20,7 @@ def comparing_node(runtime: Runtime) -> FunctionNode[Findings, Comparison]:
         sources = {}
         for each in {each.hash: each for each in (*sound.evidence, *sound.related)}.values():
             content = await runtime.sources.get(each.collection, each.source, each.hash)
-            document, _blocks = await asyncio.to_thread(reopened, each.source, content or b"")
-            sources[each.hash] = Source.of(document)
+            sources[each.hash] = await asyncio.to_thread(source_of, each.source, content or b"")
         return await asyncio.to_thread(compare, sound, sources, runtime.settings.trust_of)
 
     return FunctionNode(
@@ -33,3 +33,8 @@ def comparing_node(runtime: Runtime) -> FunctionNode[Findings, Comparison]:
         visibility="internal",
         timeout_seconds=runtime.settings.limits.agent_seconds,
     )
+
+
+@lru_cache(maxsize=KEPT_OPEN)
+def source_of(name: str, content: bytes) -> Source:
+    return Source.of(reopened(name, content)[0])

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from reachnet.documents.reading import Document
 from reachnet.text.language import language_of
 from reachnet.text.terms import terms_of
+from reachnet_agents.qa.conflicts.assertions import names_in
 from reachnet_agents.qa.conflicts.cues import cue, topic_words
 from reachnet_agents.qa.conflicts.entries import subject_of
 from reachnet_agents.qa.support.dates import dates_in
@@ -23,6 +24,7 @@ _MARK = re.compile(
 )
 _FILE = re.compile(r"[\w-]+\.(?:md|txt|pdf|docx|html?|rst|xlsx|pptx|csv)\b")
 _OPENING = 400
+_NAMES_READ = 20_000
 _NOTICES_WITHIN = 20_000
 """Characters from either end of a source."""
 
@@ -42,6 +44,12 @@ class Source:
         year = document.date.year if document.date else None
         opening = "".join(each.spans[0].text for each in document.passages[:1])
         return cls(document.name, title, document.text, year, subject_of(title, opening))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words that it spells as proper names. A heading's capitals mark none."""
+        lines = self.text[:_NAMES_READ].splitlines()
+        return names_in("\n".join(line for line in lines if not line.startswith("#")))
 
     @cached_property
     def notices(self) -> list[str]:
