@@ -1,6 +1,6 @@
 """Collects a model's first drafts and what was published, each sentence beside its evidence.
 
-    python benchmarks/first_drafts.py FOLDER --model openai:local [--goals FILE] > sentences.jsonl
+    python -m benchmarks.first_drafts FOLDER --model openai:local [--goals FILE] > sentences.jsonl
 
 Only the writer has the model. The rows are for reading against the sources: QA's own opinion of a
 sentence cannot say how often QA is wrong.
@@ -16,8 +16,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from conflicts_in_docs import network, result_of
-
+from benchmarks.reaching import network, result_of
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving.server import serve
@@ -73,10 +72,10 @@ async def collect(folder: Path, goals: list[str], model: str, scratch: str) -> N
         serving = asyncio.create_task(serve(writer, listener, stop, ready.set))
         await ready.wait()
         with ExitStack() as running:
-            variables = await asyncio.to_thread(running.enter_context, network(folder, scratch))
+            await asyncio.to_thread(running.enter_context, network(home.root))
             for goal in goals:
                 writer.first = None
-                result = await asyncio.to_thread(result_of, goal, scratch, variables)
+                result = await asyncio.to_thread(result_of, goal, folder, home.root)
                 for row in rows_of(writer.first, result):
                     print(json.dumps({"goal": goal} | row, ensure_ascii=False), flush=True)
         stop.set()

@@ -7,22 +7,19 @@ The encoders must have been downloaded.
 """
 
 import argparse
-import os
 import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from benchmarks.reaching import reach
 from reachnet.documents.reading import read_file
 from reachnet.search.index import Index
 from reachnet.search.weighting import boosts_of, weigh
 from reachnet.text.question import read_question
 
-REACH = Path(sys.executable).with_name("reach")
 GOALS = [
     "How does preemption work in Kueue?",
     "What is the default value of the cluster monitor grace period?",
@@ -33,10 +30,8 @@ FILES_A_BATCH = 1_000
 
 def seconds_of(*arguments: object) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"REACH_HOME": f"{folder}/home"}
-        command = [REACH, *map(str, arguments)]
         started = time.perf_counter()
-        subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+        reach(Path(folder, "home"), *arguments)
         return time.perf_counter() - started
 
 
@@ -69,7 +64,8 @@ if __name__ == "__main__":
     whole = seconds_of("index", docs)
     print(f"reach index: {whole:.1f} s")
     for goal in GOALS:
-        first = seconds_of("run", goal, "--docs", docs)
+        with tempfile.TemporaryDirectory() as out:
+            first = seconds_of("run", goal, "--docs", docs, "--out", out)
         print(f"first report: {first:.1f} s, {whole / first:.1f} times sooner  {goal}", flush=True)
     for copies in (1, 10):
         with ProcessPoolExecutor(1) as process:
