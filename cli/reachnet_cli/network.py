@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from reachnet.errors import ReachError
 from reachnet.home import Home
+from reachnet_cli.downloads import telling_downloads
 from reachnet_cli.launcher.leasing import leased, running_network
 from reachnet_cli.remote import Remote, stated_remote
 
@@ -41,7 +42,8 @@ def connected(home: Home, work: Work[T], remote: Remote | None = None) -> T:
             await connection.client.close()
 
     try:
-        return asyncio.run(main())
+        with telling_downloads():
+            return asyncio.run(main())
     except asyncio.CancelledError:
         # Ctrl-C at a prompt, which asyncio did not see and so does not turn back into this.
         raise KeyboardInterrupt from None
