@@ -14,7 +14,10 @@ from datetime import date, timedelta
 from email import message_from_bytes, policy
 from pathlib import Path
 
-from aiosmtpd.controller import Controller
+try:
+    from aiosmtpd.controller import Controller
+except ImportError:
+    raise SystemExit("The stand-in mailbox needs one more package: pip install aiosmtpd") from None
 
 HERE = Path(__file__).parent
 SAMPLE = HERE / "sample"
