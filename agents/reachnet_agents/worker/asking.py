@@ -10,6 +10,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import calls_off, half_width, name_words, yes_or_no
 from reachnet_agents.worker.arguments.parameters import Parameter, as_text
 from reachnet_agents.worker.arguments.reading import read_answer
@@ -17,7 +18,7 @@ from reachnet_agents.worker.wording import Wording, literal, menu
 
 MAX_TRIES = 3
 
-_NUMBER = re.compile(r"(?:no\.?|number|option|第)?[\s#(]*(\d{1,4})[\s).。个项]*", re.IGNORECASE)
+_NUMBER = lazy_regex(r"(?:no\.?|number|option|第)?[\s#(]*(\d{1,4})[\s).。个项]*", re.IGNORECASE)
 
 AnswerT = TypeVar("AnswerT")
 

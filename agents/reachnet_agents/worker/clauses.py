@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, any_phrase, blanked, half_width
 from reachnet_agents.worker.arguments.shapes import dates, periods_in
 
@@ -28,7 +29,7 @@ _FORBIDS_NEXT = (
 )
 _AFTER = rf"{START}after (?:you|checking|looking|verifying|confirming){END}"
 _BEFORE = rf"{START}before (?:you|\w+ing){END}"
-_JOINT = re.compile(
+_JOINT = lazy_regex(
     rf"(?:(?:(?P<then>{_THEN})|(?P<and>{_AND})|{_PAUSE})\s*)+"
     # In "通知客户就不用了", what is forbidden comes first.
     rf"|(?=(?:{_FORBIDS_NEXT})(?!了|\W*$))|(?={_AFTER}|{_BEFORE})"
@@ -36,7 +37,7 @@ _JOINT = re.compile(
     r"|(?<=不[要买]了)(?=\w\w)|(?<=不想[要买]了)(?=\w\w)",
     re.IGNORECASE,
 )
-_FORBIDDING = re.compile(
+_FORBIDDING = lazy_regex(
     rf"{_FORBIDS_NEXT}|^(?:please |just |[请先也暂时]+)?"
     rf"(?:(?:not?|never|skip|avoid|refrain){END}|[不勿](?!要?忘))"
     rf"|{START}(?:(?:should|must|need)(?: not|n['’]t)|not to|no need"
@@ -44,15 +45,15 @@ _FORBIDDING = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假如|要是|若|除非|的话"
-_ONLY_CONDITION = re.compile(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
-_STATEMENT = re.compile(
+_ONLY_CONDITION = lazy_regex(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
+_STATEMENT = lazy_regex(
     r"^(?:(?:it|this|that|they|i|we|(?:the|my|our|this|that)(?: \w+){1,3}?)"
     r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed))"
     rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$"
     rf"|^(?:go ahead|come on|hurry up|do me a favou?r|be so kind|forget|never mind|scrap){END}",
     re.IGNORECASE,
 )
-_WISH = re.compile(
+_WISH = lazy_regex(
     rf"{START}(?:need|want|like|should|must|to be|have to|please|request|ask|hop|look)",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import without_filler
 from reachnet.text.references import refers_back
 from reachnet_agents.worker.arguments.corrections import corrected
@@ -23,7 +24,7 @@ from reachnet_agents.worker.wording import literal, menu
 
 MAX_CLAUSES = 40
 
-_AGAIN = re.compile(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
+_AGAIN = lazy_regex(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, RunError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.skills.agentfile import Procedure
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.worker.arguments.parameters import as_text
 
-_REFERENCE = re.compile(r"\{(?P<skill>[\w -]+)\.(?P<path>[\w.-]+)\}")
+_REFERENCE = lazy_regex(r"\{(?P<skill>[\w -]+)\.(?P<path>[\w.-]+)\}")
 
 
 def check_procedure(name: str, procedure: Procedure, nodes: Mapping[str, NodeDefinition]) -> None:

@@ -1,17 +1,17 @@
 """The reply: each step's input, output, time and tokens."""
 
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from reachnet.contracts.action import ActionResult, ActionStep
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.tables import tables_in
 from reachnet_agents.worker.wording import Wording, literal
 
-_BASE64 = re.compile(r'(?<="base64":")[\w+/=]{200,}')
+_BASE64 = lazy_regex(r'(?<="base64":")[\w+/=]{200,}')
 _SHOWN_CHARACTERS = 2_000
 
 

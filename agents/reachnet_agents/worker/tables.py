@@ -1,12 +1,12 @@
 """The lists of records in skills' results, as Markdown tables that also line up in a terminal."""
 
-import re
 from collections.abc import Iterator, Sequence
 from unicodedata import east_asian_width
 
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.worker.wording import Wording, literal
 
 MAX_TABLES = 3
@@ -15,7 +15,7 @@ MAX_COLUMNS = 12
 _LONGEST_CELL = 80
 _DEEPEST = 2
 # What neither Markdown nor a reader that makes links of addresses takes for anything but text.
-_PLAIN = re.compile(
+_PLAIN = lazy_regex(
     r"(?:[^\W_]|[ ,%+'()¥€，。、（）-]|\.(?= |$)|(?<=\d)[.:/](?=\d)|(?<=[^\W_])_(?=[^\W_]))*"
 )
 _BROWSER_DIALOGS = "dialogs"

@@ -1,14 +1,14 @@
 """Shows a run or a comparison as a table, and writes a run as JUnit."""
 
-import re
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from reachnet.text.patterns import lazy_regex
 from reachnet_cli.evaluation.comparing import Comparison
 from reachnet_cli.evaluation.outcomes import CaseOutcome, Evaluation
 from reachnet_cli.terminal import show, show_table
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = lazy_regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TITLE_CHARACTERS = 70
 
 

@@ -1,12 +1,13 @@
-"""The words by which people say what they want of a report, in English and Chinese."""
+"""The words that shape a remark on a report: its clauses, how long it holds, and its stance."""
 
 import re
 
 from reachnet.text.delivery import FORMAT
+from reachnet.text.patterns import lazy_regex
 
 
 def cue(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives), re.IGNORECASE)
+    return lazy_regex("|".join(alternatives), re.IGNORECASE)
 
 
 SENTENCE_END = cue(r"(?<=[.?!])\s+|(?<=[。？！])|\n")
@@ -85,142 +86,11 @@ ALSO = cue(
     r"\b(?:too|as well|in addition|add)\b|\balso (?:as|in|an?)\b|也要|也给|再[加来给]|还要|加一"
 )
 
-FORMAT_NAME = cue(
-    r"\bword(?= (?:doc|file|format|version))",
-    r"(?<!the )(?<!one )(?<!in a )(?<!every )(?<!that )(?<!this )(?<!\d[ -])(?<!for )"
-    r"(?<![a-z])word(?![a-z])(?! (?:count|limit|choice|for|it|things))",
-    rf"(?!word)(?<!\w\.)(?:{FORMAT})(?! (?:sources?|tags?)\b)(?!来源|里|中的)",
-    r"\.doc\b",
-)
-LANGUAGE_NAME = cue(
-    r"(?<!the )(?<!your )\b(?:english|chinese|mandarin)\b"
-    r"(?! (?:law|market|office|staff|employee|team|holiday|new year|customer|polic|source|doc))",
-    r"[中汉英][文语](?!资料|来源|文档|水平)",
-)
-LIST_NAME = cue(
-    r"\bbullet(?:ed|s|[- ]?points?)?\b|\b(?:as|in|into|use|prefer|no) (?:a )?lists?\b",
-    r"\b(?:list|point) form(?:at)?\b|列表|要点|分[点条]|条目|项目符号|逐条|一条一条",
-)
-PROSE_NAME = cue(r"\b(?:prose|paragraphs|(?:running|flowing) text|full sentences)\b|段落|成段")
-
-AT_MOST = cue(
-    r"\b(?:(?:don't|do not|never|shouldn't|should not|must not|not)(?: ever)?"
-    r"(?: (?:go|write|be|use|give me|make it))? (?:exceed|over|beyond|past|(?:more|longer) than)"
-    r"|cap(?:ped)?(?: \w+)? at|limit(?: of| is)?(?= \d)|below)\b"
-)
-A_WORD_FILE = cue(r"\ba (?=(?-i:Word)\b|word (?:doc|file|format|version|copy|attachment))")
-BARE_LIMIT = cue(r"\b(?:want|prefer|like|need|me|be|it|them) (?=\S+ (?:word|sentence|bullet))")
-NOT_A_LIMIT = cue(r"^ (?:is|was|are|were)\b(?!.*\b(?:enough|plenty|fine|ideal|best|limit|max))|太")
-_AMOUNT = r"(?:\S+ ){1,2}(?:word|sentence|paragraph|page|bullet|line)s?\b"
-_CHINESE_AMOUNT = r"[\d一二两三四五六七八九十百千]+ ?个?[字句段页条]话?"
-AT_LEAST = cue(
-    r"\b(?:at least|(?:a )?min(?:imum)?(?: of)?|no (?:less|fewer|shorter) than"
-    rf"|(?<!no )(?<!not )(?:more than|over)) {_AMOUNT}",
-    rf"\b{_AMOUNT} (?:or more|minimum|at least)",
-    rf"(?:至少|最少|起码|不[得要能]?[少低]于)\D{{0,3}}?{_CHINESE_AMOUNT}|{_CHINESE_AMOUNT}以上",
-)
 OTHER_LANGUAGE = cue(
     r"\b(?:in|into|to|use) (?:french|german|spanish|italian|portuguese|dutch|russian"
     r"|japanese|korean"
     r"|arabic|hindi|vietnamese|thai|polish|turkish|swedish|greek|hebrew|indonesian|ukrainian)\b",
     r"(?:用|成|为)(?:[法德日韩俄泰]|西班牙|意大利|葡萄牙|阿拉伯|越南|荷兰)[语文]",
-)
-SHORT = cue(
-    r"\b(?:short(?:er|en|ened)?|brief(?:er|ly)?|brevity|concise(?:ly)?|succinct|terser?|trim"
-    r"|tight(?:er|en)|condensed?|compact|to the point"
-    r"|(?:cut|pare|boil|slim) (?:\w+ )?(?:down|back|in half)"
-    r"|cut the (?:fluff|length|waffle)|hal(?:ve|f (?:the|as) (?:length|size|long))"
-    r"|tl;?dr|smaller|thin|sparse"
-    r"|(?:just|only) the (?:gist|essentials|key points|main points|highlights)"
-    r"|(?:write|say) less)\b",
-    r"(?<!长话)短(?![期信缺])|简[洁练要明略单化]"
-    r"|减半|控制(?:一下)?(?:篇幅|长度|字数)|精[简炼]|压缩|缩[减写]|删减|少[写说一点些]+|言简意赅|(?:只说|只要|说)重点",
-)
-LONG = cue(
-    r"(?<!took too )(?<!takes too )(?<!took so )(?<!how )\blong(?:-winded)?\b|(?<!no )\blonger\b",
-    r"\b(?:wordy|verbose|lengthy|rambl\w+|bloated|padded|waffle|fluff|detail(?:s|ed)?|thorough"
-    r"|elaborate|expand|fuller|(?:in[- ])?depth|full[- ]length|(?:say|write|tell me) more"
-    r"|(?:more|much|many|less|fewer) (?:text|words|sentences|information|to read)|wall of text)\b",
-    r"(?<!时间太)(?<![时擅增部家])长(?![度期话])|[啰罗]嗦|废话|详[细尽]|细节|展开|多[写说]|写(?:这么|那么|太)多"
-    r"|(?:字数?|内容)(?:太|有点|过)多",
-)
-QUALITY = cue(
-    r"\b(?:short|brief|concise|succinct|detailed|thorough|to the point)\b|简[洁明练]|详[细尽]"
-)
-PEJORATIVE = cue(r"wordy|verbose|lengthy|rambl|bloated|padded|waffle|fluff|winded|wall|嗦|废话|多$")
-EXCESS = cue(
-    r"(?:\b(?:too|so|overly|excessively|less|fewer)(?: (?:much|many|damn))?"
-    r"|太|过于?|冗|[这那]么|偏)\s*$",
-    r"(?:\b(?:a (?:bit|little|tad)|rather|quite|very|kind of)|有点儿?|有些|好)\s*$",
-)
-THAN_NEEDED = cue(r"^ than (?:i|we|it|necessary|needed|expected)\b")
-OF_ANOTHER_THING = cue(r"^ (?:walk|weekend|day|week|time|wait|term|story|while|run|notice|break)")
-ENOUGH = cue(r"(?:\bnot|n't)\b.* enough\b|不够|\blacks?\b|缺[少乏]")
-NO_LIMIT = cue(
-    r"\b(?:no|any|normal|usual|default|original) (?:length|word limit|limit)\b",
-    r"(?:不限制?|正常|原来的?|默认)(?:长度|字数|篇幅)",
-)
-
-_NAMES = r"((?:[^.?!。？！;；]|\.(?=\w))+)"
-_NO = r"(?:do not|don't|dont|never|stop|no need to)(?: ever)?"
-_OF_FORM = (
-    rf"{FORMAT}|section|bullet|list|detail|paragraph|prose|chinese|english|long|wordy|verbos|fluff"
-    r"|jargon|repe[at]|mistake|error|being|making"
-)
-AVOIDED = cue(
-    rf"\b(?:{_NO} (?:mention(?:ing)?|discuss(?:ing)?|say(?:ing)?(?! (?:so|too|more)\b)"
-    r"|talk(?:ing)? about|bring(?:ing)? up|refer(?:ring)? to|(?:use|using|include) the (?:word|term"
-    r"|phrase|name)s?|(?:use|using|write|include)(?= [\"“'])"
-    r"|want to (?:see|hear|read) (?:anything )?"
-    r"(?:about|the (?:word|term)))|(?:avoid|without|omit|drop|ban) (?:mentioning|discussing"
-    r"|(?:using )?the (?:word|term|phrase|topic)s?(?: of)?|(?:any )?mentions? of)"
-    r"|no (?:more )?mentions? of|(?:avoid|leave out|exclude|omit)"
-    r"(?: (?:any|every)thing (?:about|on))?"
-    rf"(?! [^,.\"“]*(?:{_OF_FORM}))) {_NAMES}",
-    r"\b(?:without|minus|drop|remove|skip|cut|lose) the (?:(?:part|bit|stuff) (?:about|on) "
-    r"([^,.;!?]{1,60})|([^,.;!?]{1,60}?) (?:part|bit|stuff)s?\b)",
-    r"\b(?:leave|keep) (?!it\b)([^,.;]{1,60}?) out(?: of [\w ]+)?(?=\W*$|,)",
-    r"(?:不要|请勿|不得|别|避免|不用|不许|不)再?(?:在报告[里中])?(?:提及|提到|提起|提(?![供交示出高前醒升取])|涉及|出现|谈论?"
-    r"|(?:使?用|写|说)(?=[“「\"]|[^，。]{1,12}这个[词字]))([^。？！，,；]+)",
-)
-ALLOWED = cue(
-    r"\b(?:(?:you (?:can|may)|(?:it's|it is) (?:ok|okay|fine) to|feel free to) (?:now )?"
-    rf"(?:mention|discuss|say|use the (?:word|term))|stop avoiding) {_NAMES}",
-    r"(?<!不)可以再?(?:提及|提到|提(?![供交示出高前醒升取]))([^。？！，,；]+)",
-)
-UNWANTED_SECTIONS = cue(
-    rf"\b(?:{_NO} (?:include|including|add|adding|want|need)|drop|remove|skip|omit"
-    r"|leave out|no(?: more)?|without) (?:an? |the )?([^,.;]{1,100}?) sections?\b",
-    r"(?:不要|不用|不需要|别|去掉|删掉|删除)再?(?:加上?|包[含括]|写)?([^。？！，]{1,40}?)(?:这一?个?)?(?:部分|章节|小节)",
-)
-SECTIONS = cue(
-    rf"\b(?:sections?|headings?)(?::| (?:on|for|about|called|titled|named|should be):?) {_NAMES}",
-    rf"\b(?:with|use|using|into|in|under) (?:the |these )?(?:sections|headings) {_NAMES}",
-    r"\b(?:include|add|with|want|need|have|like|(?:it|them|reports?) (?:as|into))"
-    r" (?:an? |the )?((?:(?! with )[^.?!;]){1,200}?)"
-    r" sections?\b(?! (?:on|for|about|called|titled|named))",
-    r"(?:章节|部分)[:：]([^。？！；]+)",
-    r"(?:包[含括]|分[为成]|加上|[增添]加|加|要有|带上)(?:一个)?([^。？！，]{1,100}?)等?"
-    r"(?:这?[\d一二两三四五六七八几]个?)?(?:部分|章节|小节)",
-)
-END_OF_NAMES = cue(
-    r"[,;]? (?:and |but )?(?:do not|don't|never|always|without|avoid|keep|make|use|send|give|write"
-    r"|say|call|please|shorter|as|again|any ?more|ever|at all|now|from now|going forward"
-    r"|this time|just|only|next time|because|since|thanks|it|i"
-    r"|in (?:the |my |any |your |all )?(?:future|reports?"
-    r"|answers?|chinese|english|bullet|word|pdf)|at the (?:top|end|start)|for (?:this|now))\b",
-    r"，|这个[词字]|这[类些种]|(?:相关)?的?(?:内容|字样)|[了吧啊]+$",
-)
-NOT_A_NAME = cue(
-    r"^(?:(?-i:it)|that|this|them|anything|so|more|these|those|它|这个|那个)$",
-    r"^(?:wh\w+|how|if)\b|\b(?:is|are|was|were|isn't|seems?|looks?)\b|有误|不对|错了|吗$",
-)
-# After these, "don't mention" and "include a section" tell of what is, and ask for nothing.
-NARRATION = cue(
-    r"(?:\b(?:you|they|why|(?:the|these|those|our|your|my) \w+(?: \w+)?)(?<! future)(?<! reports)"
-    r"(?<!can you)(?<!could you)(?<!would you)(?<!will you)|\b(?:didn't|doesn't|forgot to)"
-    r"|\bthe) $",
-    r"(?:为什么|怎么|为何|(?:文档|资料|原文|政策|规定|手册|来源)[里中]?[并也都]?)$",
 )
 
 FILLER = cue(

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reachnet.contracts.intent import Form
-from reachnet.memory import cues
+from reachnet.memory import cues, form_cues, list_cues
 from reachnet.memory.aspects import forms_in, states_a_minimum, without_cues
 from reachnet.memory.bearing import bearing_of, only_praises, says_nothing
 from reachnet.text.comparison import names_in
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import words_of
 
 Scope = Literal["standing", "one_off"]
@@ -18,15 +19,15 @@ Unmet = Literal["minimum", "other_language"]
 
 # Lists of names hold commas and "and", so each is put aside before clauses are told apart.
 _LISTS = {
-    "allowed_terms": cues.ALLOWED,
-    "avoided_terms": cues.AVOIDED,
-    "unwanted_sections": cues.UNWANTED_SECTIONS,
-    "sections": cues.SECTIONS,
+    "allowed_terms": list_cues.ALLOWED,
+    "avoided_terms": list_cues.AVOIDED,
+    "unwanted_sections": list_cues.UNWANTED_SECTIONS,
+    "sections": list_cues.SECTIONS,
 }
 _FIRST_MARK = 0xE000
-_MARK = re.compile("[\ue000-\uf8ff]")
-_WIDE_LATIN = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
-_QUOTED = re.compile(r"[\"“「][^\"”」]*[\"”」]")
+_MARK = lazy_regex("[\ue000-\uf8ff]")
+_WIDE_LATIN = lazy_regex("[０-９Ａ-Ｚａ-ｚ]+")
+_QUOTED = lazy_regex(r"[\"“「][^\"”」]*[\"”」]")
 _LONGEST_NAME = 60
 
 
@@ -86,9 +87,9 @@ def _without_lists(sentence: str) -> tuple[str, list[Form]]:
         while match := cue.search(sentence, position):
             group = match.lastindex or 0
             listed = _listed(match[group])
-            names = [name for name in _names(listed) if not cues.NOT_A_NAME.match(name)]
+            names = [name for name in _names(listed) if not list_cues.NOT_A_NAME.match(name)]
             position = match.start() + 1
-            if names and not cues.NARRATION.search(sentence[: match.start()]):
+            if names and not list_cues.NARRATION.search(sentence[: match.start()]):
                 is_open = match.end(group) == match.end()
                 end = match.start(group) + len(listed) if is_open else match.end()
                 lasting = " always " if cues.STANDING.match(match[0]) else ""
@@ -101,7 +102,7 @@ def _without_lists(sentence: str) -> tuple[str, list[Form]]:
 def _listed(text: str) -> str:
     """Up to the next instruction, which is not looked for inside quotation marks."""
     masked = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), _MARK.split(text)[0])
-    end = cues.END_OF_NAMES.search(masked)
+    end = list_cues.END_OF_NAMES.search(masked)
     return text[: end.start() if end else len(masked)]
 
 
@@ -124,7 +125,7 @@ def _clauses(stretch: str, lists: Sequence[Form]) -> Iterator[_Clause]:
     is_praise = only_praises(texts)
     for text in texts:
         listed = [lists[ord(mark) - _FIRST_MARK] for mark in _MARK.findall(text)]
-        is_compliment = is_praise and cues.QUALITY.search(text)
+        is_compliment = is_praise and form_cues.QUALITY.search(text)
         named = [] if is_compliment else forms_in(text)
         bearing = bearing_of(text, any(form.length for form in named)) if named else "none"
         forms = listed if bearing == "none" else [*listed, *named]

@@ -8,6 +8,7 @@ from pydantic_ai import exceptions
 from reachnet.errors import FailureCode, NodeError
 from reachnet.models.providers import MODEL_SETTING, Endpoint
 from reachnet.redaction import redact
+from reachnet.text.patterns import lazy_regex
 
 _MESSAGES: dict[str, tuple[FailureCode, str]] = {
     "key": ("denied", "refused the key. Check {key}."),
@@ -38,7 +39,7 @@ _BY_STATUS = {
     429: "busy",
 }
 # Compatible servers each have their own words, and their own status, for a request too large.
-_TOO_LARGE = re.compile(
+_TOO_LARGE = lazy_regex(
     r"context[ _-](length|size|window)|(prompt|input|request) (is )?too (long|large)", re.I
 )
 

@@ -7,12 +7,13 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from reachnet.contracts.base import explain
+from reachnet.text.patterns import lazy_regex
 
 OutputT = TypeVar("OutputT", bound=BaseModel)
 
-_THINKING_STARTS = re.compile(r"\s*<(think|thinking|reasoning|thought)>", re.IGNORECASE)
-_THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning|thought)>", re.IGNORECASE)
-_OBJECT_STARTS = re.compile(r'\{\s*["}]')
+_THINKING_STARTS = lazy_regex(r"\s*<(think|thinking|reasoning|thought)>", re.IGNORECASE)
+_THINKING_ENDS = lazy_regex(r"</(?:think|thinking|reasoning|thought)>", re.IGNORECASE)
+_OBJECT_STARTS = lazy_regex(r'\{\s*["}]')
 _DECODER = json.JSONDecoder(strict=False)
 
 

@@ -1,16 +1,16 @@
 """What a model is shown: our instructions, and apart from them, text that nobody vouches for."""
 
-import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 
 from reachnet.models.neutralizing import neutralize
+from reachnet.text.patterns import lazy_regex
 
 _CUT = "\n[Cut to fit the model.]"
 _SHORTEST_CUT = 200
 _LONGEST_OFFER = 1_000
-_NOT_FOR_LABELS = re.compile(r"[^\w .:/-]")
+_NOT_FOR_LABELS = lazy_regex(r"[^\w .:/-]")
 
 
 @cache

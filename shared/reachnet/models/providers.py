@@ -1,13 +1,13 @@
 """The providers of chat models, as data, and the model that a name and the environment select."""
 
 import difflib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
 
 from reachnet.errors import ConfigurationError
+from reachnet.text.patterns import lazy_regex
 
 MODEL_SETTING = "REACH_MODEL (or `model` in reach.toml or agent.toml)"
 
@@ -46,7 +46,7 @@ PROVIDERS = {
 }
 
 # These refuse `max_tokens`, while some compatible servers ignore its successor and never stop.
-_NEEDS_MAX_COMPLETION_TOKENS = re.compile(r"(ft:)?(o\d|gpt-([5-9]|\d\d\b(?!-turbo))|chatgpt)")
+_NEEDS_MAX_COMPLETION_TOKENS = lazy_regex(r"(ft:)?(o\d|gpt-([5-9]|\d\d\b(?!-turbo))|chatgpt)")
 
 
 @dataclass(frozen=True)

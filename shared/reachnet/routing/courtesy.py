@@ -6,24 +6,25 @@ from dataclasses import replace
 
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.decision import Score
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, half_width, without_filler
 
 # In log-odds: beyond what any likeness makes up for. A rule or a trigger still wins.
 _DISCOUNT = 20.0
 
-_SOCIAL = re.compile(
+_SOCIAL = lazy_regex(
     rf"{START}(?:greet|hello|welcom|small.?talk|chit.?chat|chats?{END}|convers(?:e|ation))"
     r"|问候|问好|打招呼|欢迎|寒暄|闲聊|聊天",
     re.IGNORECASE,
 )
-_COURTESY = re.compile(
+_COURTESY = lazy_regex(
     rf"{START}(?:hi|hello|hey|greetings|(?:good )?(?:morning|afternoon|evening)|good night|thanks?"
     r"|thx|cheers|(?:good ?)?bye|see you|take care|how are you|well done|(?:good|great|nice) job"
     rf"|appreciated?|that['’]?s (?:all|it)|nothing else|have a (?:good|great|nice) \w+){END}"
     r"|[你您]们?好|大家好|[早晚]上好|[上中下]午好|[早晚]安|嗨|哈[喽啰]|在吗|[谢多感]谢|辛苦|再见|拜拜|没事|就这些",
     re.IGNORECASE,
 )
-_PADDING = re.compile(
+_PADDING = lazy_regex(
     rf"{START}(?:there|all|every(?:one|body)|team|lot|so|very|much|many|again|your|help|today"
     rf"|later|tomorrow|doing|great|perfect){END}|非常|十分|今天|明天|帮助|大家|好的|[太您啦呀啊哈哦嗯]",
     re.IGNORECASE,

@@ -1,16 +1,16 @@
 """How alike a request and a candidate's texts are, in log-odds. Every function here is pure."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reachnet.models.encoders.session import Matrix
 from reachnet.routing.candidate import Candidate
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import terms_of
 
-_NAME_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_CLAUSE_BREAK = re.compile(r"[。；;\n]|\.\s")
+_NAME_BREAK = lazy_regex(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_CLAUSE_BREAK = lazy_regex(r"[。；;\n]|\.\s")
 
 
 @dataclass(frozen=True)

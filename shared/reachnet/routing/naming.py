@@ -10,6 +10,7 @@ from importlib.resources import files
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.verbs import disclaims, verb_of
 from reachnet.text.mood import is_inquiry
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import any_phrase, name_words
 from reachnet.text.places import gives_street
 
@@ -18,7 +19,7 @@ _VAGUE = frozenset(
     | {"user", "customer", "info", "and", "to", "by", "for", "of"}
 )
 
-_DATE = re.compile(
+_DATE = lazy_regex(
     r"\d{4}[-/]\d\d?[-/]\d|\d ?月 ?\d|\d(?:st|nd|rd|th)? (?:of )?(?-i:[A-Z])[a-z]{2,8},? \d{4}"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """Has a chat model choose among the few candidates that the classifier could not tell apart."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Literal
@@ -11,8 +10,9 @@ from reachnet.models.chat import ChatModel
 from reachnet.models.prompt import Prompt, describe_offer, instructions
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
+from reachnet.text.patterns import lazy_regex
 
-_PLAIN_NAME = re.compile(r"[\w.:/-]{1,64}")
+_PLAIN_NAME = lazy_regex(r"[\w.:/-]{1,64}")
 
 
 class _Choice(BaseModel):

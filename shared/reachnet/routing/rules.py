@@ -1,15 +1,15 @@
 """Rules and triggers: phrases that send a request to a candidate without a classifier."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 
 from reachnet.routing.candidate import Candidate
 from reachnet.settings import Rule
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 
 # Chinese has no spaces, so each of its characters is a word. So is each punctuation mark.
-_WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})\w)+|\S")
+_WORD = lazy_regex(rf"{HAN.pattern}|(?:(?!{HAN.pattern})\w)+|\S")
 
 
 def matching_rules(

@@ -1,18 +1,18 @@
 """What a node's definition tells the router, beyond its descriptions."""
 
-import re
 from functools import cache
 
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.properties import choices_of, names_in, pattern_of, property_of, required_in
 from reachnet.text.mood import is_inquiry
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words
 from reachnet.text.references import CODE_WORDS, noun_of
 from reachnet.text.terms import stem, word_list
 
 _MAX_VALUES = 100
-_TELLS_IN_CHINESE = re.compile("查|获取|搜索|检索|读取|列出|显示|计算|统计")
-_CHANGES_IN_CHINESE = re.compile("取消|退款|删除|修改|更改|关闭|重启|创建|新建|发送|支付|撤销")
+_TELLS_IN_CHINESE = lazy_regex("查|获取|搜索|检索|读取|列出|显示|计算|统计")
+_CHANGES_IN_CHINESE = lazy_regex("取消|退款|删除|修改|更改|关闭|重启|创建|新建|发送|支付|撤销")
 
 
 def acts(definition: NodeDefinition) -> bool:

@@ -8,8 +8,9 @@ from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.errors import ConfigurationError, NodeError
+from reachnet.text.patterns import lazy_regex
 
-PLACEHOLDER = re.compile(r"(?P<secret>\$?)\{(?P<name>[\w.-]+)\}")
+PLACEHOLDER = lazy_regex(r"(?P<secret>\$?)\{(?P<name>[\w.-]+)\}")
 
 
 def names_in(texts: Iterable[str], secret: bool) -> set[str]:

@@ -13,8 +13,9 @@ from reachnet.errors import ConfigurationError, NodeError
 from reachnet.outbound.policy import DEFAULT_PORTS
 from reachnet.skills.manifest import Execution
 from reachnet.skills.placeholders import as_segment, as_text, fill_in, given_texts, names_in
+from reachnet.text.patterns import lazy_regex
 
-_HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
+_HEADER_VALUE = lazy_regex(r"([!-~]([ -~]*[!-~])?)?")
 
 
 @dataclass(frozen=True)

@@ -2,32 +2,34 @@
 
 import re
 
+from reachnet.text.patterns import lazy_regex
+
 MAX_NAMES = 8
 _LONGEST_NAME = 60
 
-_SEPARATOR = re.compile(
+_SEPARATOR = lazy_regex(
     r"\s*(?:[,;，、；]\s*(?:and |or )?| and | or |以及|(?<![参涉普饱总缓])[和与及跟或])\s*",
     re.IGNORECASE,
 )
 # After a serial comma, as in "Hotels and meals, Transport, and Claims", only commas separate.
-_SERIAL_COMMA = re.compile(r", (?:and|or) |;")
-_COMMA = re.compile(r"[,;]\s*(?:and |or )?")
-_QUOTED = re.compile(r'["“「《`]([^"”」》`]+)["”」》`]')
-_VERSUS = re.compile(r"(?<![a-z])(?:vs\.?|versus)(?![a-z])", re.IGNORECASE)
-_SIDES = re.compile(rf" (?:with|to|against|from) |{_VERSUS.pattern}", re.IGNORECASE)
-_POINTS_ELSEWHERE = re.compile(r"(?:those|these|that|others?|it|them)\b|其他|它", re.IGNORECASE)
+_SERIAL_COMMA = lazy_regex(r", (?:and|or) |;")
+_COMMA = lazy_regex(r"[,;]\s*(?:and |or )?")
+_QUOTED = lazy_regex(r'["“「《`]([^"”」》`]+)["”」》`]')
+_VERSUS = lazy_regex(r"(?<![a-z])(?:vs\.?|versus)(?![a-z])", re.IGNORECASE)
+_SIDES = lazy_regex(rf" (?:with|to|against|from) |{_VERSUS.pattern}", re.IGNORECASE)
+_POINTS_ELSEWHERE = lazy_regex(r"(?:those|these|that|others?|it|them)\b|其他|它", re.IGNORECASE)
 _END = (
     r"(?= (?:in|on|for|by|regarding|when|as|across) |[?!:]|\.(?: |$)|$"
     r"|(?:,|,? and) (?:which|what|when|why|how|explain|say|tell|recommend|list|give)\b)"
 )
 # In "the price and weight of A and B", the things come last. "Bank of America" is a name.
-_ASPECTS = re.compile(r"^[a-z ,]+ of (?=(?:the )?[A-Z](?:(?! of ).)* and (?:(?! of ).)*$)")
-_ONE_NAME = re.compile(r"[A-Z][A-Za-z\d-]*")
-_NAME_AND_NOUN = re.compile(rf"({_ONE_NAME.pattern})(?: ?[\u4e00-\u9fff]+| [a-z]+)")
+_ASPECTS = lazy_regex(r"^[a-z ,]+ of (?=(?:the )?[A-Z](?:(?! of ).)* and (?:(?! of ).)*$)")
+_ONE_NAME = lazy_regex(r"[A-Z][A-Za-z\d-]*")
+_NAME_AND_NOUN = lazy_regex(rf"({_ONE_NAME.pattern})(?: ?[\u4e00-\u9fff]+| [a-z]+)")
 _DIFFERENCE = r"(?:区别|差别|差异|异同|不同|优缺点|优劣|对比|比较)"
 _CLAUSE = r"[^，。？！：,?]"
 _COMPARISONS = tuple(
-    re.compile(pattern, re.IGNORECASE)
+    lazy_regex(pattern, re.IGNORECASE)
     for pattern in (
         r"(?:^|[.?,:] |\b(?:please|you|and|that) )(?:compare(?: and contrast)?|contrast) "
         rf"(.+?){_END}",

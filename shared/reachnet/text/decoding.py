@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from reachnet.errors import UsageError
+from reachnet.text.patterns import lazy_regex
 
 # Offered every encoding it knows, the library reads a short GBK file as Korean.
 _ENCODINGS = ["utf_16", "utf_32", "gb18030", "cp1252"]
@@ -17,8 +18,8 @@ _SIGNS = {
     "utf_16_be": re.compile(rb"\A(?:..){0,200}?(?:\0[\n\r -~]){2}", re.DOTALL),
 }
 # Servers often declare UTF-8 or Latin-1 wrongly, so only a declaration of one of these is followed.
-_DECLARABLE = re.compile(r"big5|euc-(?:jp|kr)|shift_jis|koi8-r|windows-125[013-8]", re.IGNORECASE)
-_CONTROL_CODE = re.compile("[\1-\x08\x0e-\x1a]")
+_DECLARABLE = lazy_regex(r"big5|euc-(?:jp|kr)|shift_jis|koi8-r|windows-125[013-8]", re.IGNORECASE)
+_CONTROL_CODE = lazy_regex("[\1-\x08\x0e-\x1a]")
 _SAMPLE_BYTES = 4096
 
 

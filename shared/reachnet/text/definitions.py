@@ -1,11 +1,11 @@
 """Sentences that say what something is, as "A cohort is a group of queues." does."""
 
-import re
 from collections.abc import Iterable
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import terms_of
 
-_DEFINITION = re.compile(
+_DEFINITION = lazy_regex(
     r"(?:^|(?<=[.。]))\s*([^.。,，:：()（）]{1,50}?)\s*(?:[(（][^()（）]{1,80}[)）]\s*)?"
     r"(?: (?:is|are) (?:an?|the) | refers to |是一[个种款套项组]|是指|指的是)"
 )

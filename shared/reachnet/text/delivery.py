@@ -3,6 +3,7 @@
 import re
 
 from reachnet.contracts.intent import FormatName
+from reachnet.text.patterns import lazy_regex
 
 _FORMATS: dict[str, FormatName] = {
     "word": "docx",
@@ -20,7 +21,7 @@ _NAMED = (
 )
 _CHINESE_NAMED = rf" ?(?:{FORMAT}) ?(?:格式|文档|文件|版本?|形式)?"
 _CHINESE_LIST = rf"{_CHINESE_NAMED}(?:[和与及、]{_CHINESE_NAMED})*"
-AS_FORMAT = re.compile(
+AS_FORMAT = lazy_regex(
     r"\b(?:(?:(?:save|export|send|give|publish|output|deliver|format|write)(?: me)?"
     r"(?: it| this| the (?:report|answer|result))?(?: to me)? (?:as|in|to)"
     r"|as|in(?! a word\b(?! \w))"
@@ -34,17 +35,17 @@ AS_FORMAT = re.compile(
     re.IGNORECASE,
 )
 # In "the rules on sending receipts as PDF", the format is part of the subject.
-ABOUT_A_FORMAT = re.compile(
+ABOUT_A_FORMAT = lazy_regex(
     r"(?:\b(?:how|why|whether|must|should|(?:on|of|for|about) \w+ing (?!(?:policy|rules)\b)\w+)\b"
     r"|如何|怎[么样]|是否|能否)[^,，;；(（]*$",
     re.IGNORECASE,
 )
-AS_PROSE = re.compile(
+AS_PROSE = lazy_regex(
     r"\b(?:(?:in|as) (?:prose|paragraphs)|(?:no|without) bullet(?:s| points))\b"
     r"|[用以]段落的?(?:形式)?|不要(?:用列表|分点)",
     re.IGNORECASE,
 )
-IN_FULL = re.compile(
+IN_FULL = lazy_regex(
     r"\bin (?:\w+ )?(?:detail|depth|full)\b|\bat length\b|详[细尽]|完整的?(?:报告|介绍)"
     r"|\b(?:detailed|long|full|thorough|comprehensive|in-depth)"
     r" (?:report|briefing|summary|overview|answer|explanation|account|version)\b",

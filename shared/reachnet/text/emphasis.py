@@ -5,31 +5,33 @@ In doubt the marks stay: a stray star misleads nobody, whereas 532 for 5*3*2 doe
 
 import re
 
+from reachnet.text.patterns import lazy_regex
+
 NEAR = 40
 """So many characters on each side of a pair are enough to judge it."""
 
 _DUNDERS = {name.strip("_") for kind in (type, int, list) for name in dir(kind) if "__" in name}
 _DUNDERS |= {"main", "all", "file", "future", "pycache", "version", "slots", "enter", "exit"}
 _DUNDERS |= {"aenter", "aexit", "next", "getattr", "del", "path", "proto", "tests", "mocks", "line"}
-_NAME = re.compile(r"\w+", re.ASCII)
-_IN_A_PATH = re.compile(r"(?:[/\\]|\w\.)\0|\0(?:\.[a-z]|[/\\]|\((?:\)|self))", re.ASCII)
-_WILDCARD = re.compile(r"\A(?:[/\\_]|\.[A-Za-z*])|[/\\_(]\Z")
-_DIGITS = re.compile(r"\d\0\d")
-_OPERANDS = re.compile(r"[A-Za-z\d)\]%α-ω]\0[A-Za-z\d(\[α-ω]")
-_ENDING = re.compile(r"(?:e?s|th|ed|ing)\b")
-_WORDS = re.compile(r"[\w)）%]\0[\w(（]")
-_MEASURES = re.compile(r"\d[^\W\d]{1,3}(?:/\w{1,2})?\0\d")
-_QUANTITY = re.compile(r"(?:[长宽高厚深径度价量数率额积重比例扣资薪费)）])\Z")
-_EQUATION = re.compile(r"(?:[=＝×÷]|等于)[^，。；,;]*\Z")
+_NAME = lazy_regex(r"\w+", re.ASCII)
+_IN_A_PATH = lazy_regex(r"(?:[/\\]|\w\.)\0|\0(?:\.[a-z]|[/\\]|\((?:\)|self))", re.ASCII)
+_WILDCARD = lazy_regex(r"\A(?:[/\\_]|\.[A-Za-z*])|[/\\_(]\Z")
+_DIGITS = lazy_regex(r"\d\0\d")
+_OPERANDS = lazy_regex(r"[A-Za-z\d)\]%α-ω]\0[A-Za-z\d(\[α-ω]")
+_ENDING = lazy_regex(r"(?:e?s|th|ed|ing)\b")
+_WORDS = lazy_regex(r"[\w)）%]\0[\w(（]")
+_MEASURES = lazy_regex(r"\d[^\W\d]{1,3}(?:/\w{1,2})?\0\d")
+_QUANTITY = lazy_regex(r"(?:[长宽高厚深径度价量数率额积重比例扣资薪费)）])\Z")
+_EQUATION = lazy_regex(r"(?:[=＝×÷]|等于)[^，。；,;]*\Z")
 # No factor follows or precedes these words, and none is made of them.
-_BEFORE_STRESS = re.compile(
+_BEFORE_STRESS = lazy_regex(
     r"(?:[是在的了请须要应可不很最为于把被将对和与或有都也就才会能需该从到按由向并而但即用]|非常|可以)\Z"
 )
-_AFTER_STRESS = re.compile(r"[的地得了是在和与或吗呢内来]|[之以][前后内上下]")
-_STRESSED = re.compile(
+_AFTER_STRESS = lazy_regex(r"[的地得了是在和与或吗呢内来]|[之以][前后内上下]")
+_STRESSED = lazy_regex(
     r"[不必务严禁仅只切请]|所有|全部|立即|重要|一定|[A-Za-z]{3}|.*[，。！？]|\d+\s*个?[^\W\d]{1,3}\Z"
 )
-_UNIT = re.compile(r"[天日年月周个元次人名件份岁倍%]|小时|分钟")
+_UNIT = lazy_regex(r"[天日年月周个元次人名件份岁倍%]|小时|分钟")
 
 
 def is_emphasis(mark: str, before: str, inner: str, after: str) -> bool:

@@ -9,11 +9,12 @@ from reachnet.text.delivery import ABOUT_A_FORMAT, AS_FORMAT, AS_PROSE, IN_FULL,
 from reachnet.text.enumerations import BETWEEN_NAMES, FORBIDDEN, NEXT_INSTRUCTION, SECTIONS
 from reachnet.text.language import Language, language_of
 from reachnet.text.lengths import BRIEF, BRIEF_SENTENCES, LENGTH, Limits, limits_of
+from reachnet.text.patterns import lazy_regex
 
 LONGEST_GOAL = 4000
 """In characters. Of a longer text, such as a pasted document, only both ends are read for form."""
 
-_REQUEST = re.compile(
+_REQUEST = lazy_regex(
     r"\W*(?:(?:please|briefly|and|then|(?:can|could|would) you|in [^,]{1,30},) )*(?:answer|reply"
     r"|respond|write|report|explain|summari[sz]e|describe|outline|compare|introduce|prepare|draft"
     r"|list|give|tell|create|produce|make|provide|keep|limit|use|include|organi[sz]e|structure"
@@ -22,31 +23,31 @@ _REQUEST = re.compile(
     r".{0,40}?(?:请|写|总结|概述|概括|介绍|解释|说明|简述|回答|对比|比较|列出|简报|报告)",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.?!] |[。？！]")
-_SET_OFF_BEFORE = re.compile(
+_SENTENCE_END = lazy_regex(r"[.?!] |[。？！]")
+_SET_OFF_BEFORE = lazy_regex(
     r"(?:^|[.?!,;:] ?|[(（。？！，；：])\s*(?:please |请)?$", re.IGNORECASE
 )
-_SET_OFF_AFTER = re.compile(r"\s*(?:please)?(?:$|[.!,;:)）。！，；：])", re.IGNORECASE)
-_WANTS_ACCOUNT = re.compile(
+_SET_OFF_AFTER = lazy_regex(r"\s*(?:please)?(?:$|[.!,;:)）。！，；：])", re.IGNORECASE)
+_WANTS_ACCOUNT = lazy_regex(
     r"(?:what(?: is| are|'s)|how (?:do|does)|why)\b|(?!wh|how )[^?]*$", re.IGNORECASE
 )
 # In "Explain how to keep it short", what follows "how to" is the subject.
-_EMBEDDED_QUESTION = re.compile(r"(?:\bhow to |如何|怎[么样]|为什么|为何)[^,，;；(（]*$")
+_EMBEDDED_QUESTION = lazy_regex(r"(?:\bhow to |如何|怎[么样]|为什么|为何)[^,，;；(（]*$")
 
 # "in Chinese law" is a subject, so the name must end its clause or directly follow the verb.
-_LANGUAGE = re.compile(
+_LANGUAGE = lazy_regex(
     r"\b(?:(?:answer|reply|respond|write)(?: it)? )?in (?:plain |simplified )?(english|chinese)\b"
     r"(?! (?!(?:in|with|without|and|please|about|on|how|what|why|the|using|under)\b)\w)"
     r"|(?:使?用|以)(?:简体)?([中汉英])[文语](?:来?(?:回答|作答|回复|输出)|撰?写(?=\W|$))?",
     re.IGNORECASE,
 )
 _LANGUAGES: dict[str, Language] = {"english": "en", "英": "en"}
-_AS_LIST = re.compile(
+_AS_LIST = lazy_regex(
     r"\b(?:in|as|using|use) (?:a )?(?:bullet(?:ed)? (?:points|list)|bullets)\b"
     r"|(?:用|以)(?:要点|列表)的?(?:形式)?|分[点条](?=列|说|回|总|介)",
     re.IGNORECASE,
 )
-_MANNER = re.compile(
+_MANNER = lazy_regex(
     r"\bin (?:simple|plain) (?:terms|words)"
     r"|\bfor (?:(?:my|our) (?:manager|boss|team)|(?:a )?(?:beginner|newcomer|new hire)s?)(?=\W*$)",
     re.IGNORECASE,

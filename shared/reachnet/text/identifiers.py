@@ -3,14 +3,16 @@
 import re
 import unicodedata
 
+from reachnet.text.patterns import lazy_regex
+
 MARK = "#"
 """Starts the term of an identifier, so that it is never mistaken for a word."""
 
-_JOINED = re.compile(
+_JOINED = lazy_regex(
     r"(?<![a-z0-9])(?:[a-z0-9]++(?:[-_.][a-z0-9]++)++|[a-z]++(?:\+\+|#)|[a-z]++\d[a-z0-9]*+)"
 )
-_CODE = re.compile(r"#[a-z].*\d{3}.*|#[0-9a-f]{8}-.*")
-_SYMBOL = re.compile(r"[a-z0-9]_[a-z0-9]|[a-z]{2}\.[a-z]{2}|\+\+$|[a-z]#$")
+_CODE = lazy_regex(r"#[a-z].*\d{3}.*|#[0-9a-f]{8}-.*")
+_SYMBOL = lazy_regex(r"[a-z0-9]_[a-z0-9]|[a-z]{2}\.[a-z]{2}|\+\+$|[a-z]#$")
 
 
 def identifiers_in(text: str) -> list[str]:

@@ -3,10 +3,12 @@
 import re
 from typing import Literal
 
+from reachnet.text.patterns import lazy_regex
+
 Language = Literal["en", "zh"]
 
-HAN = re.compile(r"[\u3400-\u9fff]")
-_LATIN_WORD = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+HAN = lazy_regex(r"[\u3400-\u9fff]")
+_LATIN_WORD = lazy_regex(r"[A-Za-z][\w-]*", re.ASCII)
 
 
 def language_of(text: str) -> Language:

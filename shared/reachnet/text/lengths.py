@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from reachnet.text.patterns import lazy_regex
+
 BRIEF_SENTENCES = 5
 
 _ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -25,7 +27,7 @@ _BOUND = (
 _FLOOR = r"(?:at least|(?:no|not) (?:fewer|less) than|(?:a )?minimum(?: of)?|more than|over)"
 _CHINESE_FLOOR = r"不要?少于|不低于|至少|最少|起码"
 _WRITE = r"(?:(?<![填描书编改缩大小手拼听抄])(?:请|帮我|给我|需?要|撰)*写[成满够]?|要求)"
-LENGTH = re.compile(
+LENGTH = lazy_regex(
     r"\b(?:(?:keep|limit) (?:it|this|the \w+) |(?:answer|reply|respond) )?"
     r"(?:(?P<write>(?:write|give me|make it) )"
     rf"(?:{_BOUND} ){{0,4}}|(?:of )?(?:{_BOUND} ){{1,4}}|(?<=[(,.?] )|(?<=\())(?:{_FLOOR} )?"
@@ -45,13 +47,13 @@ LENGTH = re.compile(
     r"(?:的|来?(?:回答|作答))?",
     re.IGNORECASE,
 )
-_IS_FLOOR = re.compile(rf"(?<!no )(?<!not )\b{_FLOOR}|or more|{_CHINESE_FLOOR}|以上", re.IGNORECASE)
-_IS_CEILING = re.compile(
+_IS_FLOOR = lazy_regex(rf"(?<!no )(?<!not )\b{_FLOOR}|or more|{_CHINESE_FLOOR}|以上", re.IGNORECASE)
+_IS_CEILING = lazy_regex(
     r"\b(?:within|most|under|than|up to|max(?:imum)?|less|fewer|limit|keep)\b"
     r"|超过|多于|少于|控制|限|最多|内|以下",
     re.IGNORECASE,
 )
-BRIEF = re.compile(
+BRIEF = lazy_regex(
     r"\b(?:(?:answer|reply) )?(?:briefly|concisely)\b|\bin (?:brief|short|a nutshell)(?! \w)"
     r"|\b(?:keep (?:it|this|the \w+)|be) (?:short|brief|concise)\b"
     r"|\b(?:brief|short|concise|quick)(?= (?:summary|report|briefing|overview|answer|explanation"

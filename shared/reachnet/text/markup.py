@@ -8,6 +8,7 @@ from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING, Literal
 
 from reachnet.text.emphasis import NEAR, is_emphasis
+from reachnet.text.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,31 +28,31 @@ BLOCK_TAGS = (
 
 # Any other tag is a placeholder, as in "kubectl get <name>", and stays.
 _INLINE_TAGS = "a|b|center|code|em|font|i|img|kbd|mark|small|span|strong|sub|sup|u"
-_SILENT_TAG = re.compile(rf"<!--|</?(?:{_INLINE_TAGS})[\s/>]", re.IGNORECASE)
-_BREAKING_TAG = re.compile(rf"</?(?:{BLOCK_TAGS})[\s/>]", re.IGNORECASE)
-_NOT_WORDS = re.compile(rf"{SHORTCODE}|\[\^(?!(?:\w-\w)+\])[\w-]+\]|\{{#[\w.-]+\}}|\[![A-Z]+\]")
-_REFERENCE_LINK = re.compile(r"(?<![\w\]])\[([^\[\]]*[^\W\d][^\[\]]*)\]\[[^\[\]]*\]")
-_PARAMETER = re.compile(r"\{\{[<%] *param \"?([\w.-]+)\"? *[>%]\}\}")
-_LINE_BREAK = re.compile(r"\n[ \t>]*")
+_SILENT_TAG = lazy_regex(rf"<!--|</?(?:{_INLINE_TAGS})[\s/>]", re.IGNORECASE)
+_BREAKING_TAG = lazy_regex(rf"</?(?:{BLOCK_TAGS})[\s/>]", re.IGNORECASE)
+_NOT_WORDS = lazy_regex(rf"{SHORTCODE}|\[\^(?!(?:\w-\w)+\])[\w-]+\]|\{{#[\w.-]+\}}|\[![A-Z]+\]")
+_REFERENCE_LINK = lazy_regex(r"(?<![\w\]])\[([^\[\]]*[^\W\d][^\[\]]*)\]\[[^\[\]]*\]")
+_PARAMETER = lazy_regex(r"\{\{[<%] *param \"?([\w.-]+)\"? *[>%]\}\}")
+_LINE_BREAK = lazy_regex(r"\n[ \t>]*")
 _WIDE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"
-_BREAK_IN_CHINESE = re.compile(rf"(?<={_WIDE}) *\n(?={_WIDE})")
+_BREAK_IN_CHINESE = lazy_regex(rf"(?<={_WIDE}) *\n(?={_WIDE})")
 # CommonMark leaves "**注意：**请" as it is, though its writer meant bold.
-_UNPARSED_BOLD = re.compile(r"(?P<stars>\*\*)(?=\S)(?P<stressed>.+?)\*\*")
+_UNPARSED_BOLD = lazy_regex(r"(?P<stars>\*\*)(?=\S)(?P<stressed>.+?)\*\*")
 # In "a<b and c>d", there is no tag.
-_COMPARISON = re.compile(r"<[abiup] [\w ]*\w>", re.IGNORECASE)
-_FIGURE = re.compile(r"[-−+]?\d")
-_MAY_BE_MARKUP = re.compile(r"[*_`\[<&\\\0]")
-_MAY_CHANGE = re.compile(r"[*_`\[<&\\\0{\n]")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
-_BAR_IN_A_CELL = re.compile(r" ?\| ?")
-_RST_INLINE = re.compile(
+_COMPARISON = lazy_regex(r"<[abiup] [\w ]*\w>", re.IGNORECASE)
+_FIGURE = lazy_regex(r"[-−+]?\d")
+_MAY_BE_MARKUP = lazy_regex(r"[*_`\[<&\\\0]")
+_MAY_CHANGE = lazy_regex(r"[*_`\[<&\\\0{\n]")
+_COLOUR_CODE = lazy_regex(r"\x1b\[[\d;]*m")
+_CELL_EDGE = lazy_regex(r"(?<!\\)\|")
+_BAR_IN_A_CELL = lazy_regex(r" ?\| ?")
+_RST_INLINE = lazy_regex(
     r"``(?P<literal>.+?)``|(?::[\w:.+-]+:)?`[~!]?(?P<role>[^`]+?)(?: <[^<>`]+>)?`_{0,2}"
     r"|(?<![A-Za-z0-9*])(?P<stars>\*\*?)(?P<stressed>[^\s*][^*]*)(?P=stars)(?![A-Za-z0-9])"
     r"| ?\[(?:\d+|#[\w-]*|\*)\]_|(?<!\S)(?P<link>[A-Za-z][A-Za-z0-9.-]*)_(?![\w(])"
     r"|\\(?: |(?P<escaped>.))|^:(?P<field>[\w -]+:)(?= )| ::$|(?<=:):$"
 )
-_FENCE = re.compile(r"\A\s*(?:```|~~~).*\n|\n[ \t>]*(?:`{3,}|~{3,})\s*\Z")
+_FENCE = lazy_regex(r"\A\s*(?:```|~~~).*\n|\n[ \t>]*(?:`{3,}|~{3,})\s*\Z")
 
 
 def render(quote: str, kind: QuoteKind = "prose", markup: Markup = "markdown") -> str:

@@ -3,27 +3,28 @@
 import re
 from typing import Literal
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, half_width, without_filler
 
 Mood = Literal["request", "permission", "inquiry"]
 """A permission, such as "can I cancel?", is a request when there is a thing in view to act on."""
 
 
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+def _any_case(pattern: str) -> re.Pattern[str]:
+    return lazy_regex(pattern, re.IGNORECASE)
 
 
-_SEGMENT = _compiled(
+_SEGMENT = _any_case(
     r".+?(?:[,;!?。\n]+|\.(?:\s|$)|$|(?= (?:and|then|but|so) )|(?=然后|并且|顺便|的话就))"
 )
-_OPENING = _compiled(
+_OPENING = _any_case(
     r"^(?:[\W_]|(?:and|then|but|so|also|ok(?:ay)?|well|now|hi|hey|hello|sorry|please|just|btw|wait"
     rf"|actually|by the way|quick question|one more thing){END}|请问|那么|那(?![个单笔张])"
     r"|对了|另外|然后|并且|顺便|你好|您好)+"
 )
 _BE = r"(?:is|are|was|were|has|had|did|does)(?:n['’]?t)?"
 _WH = r"(?:what|how|why|when|where|who|whose|which)"
-_SEEKS_WORDS = _compiled(
+_SEEKS_WORDS = _any_case(
     r"(?:(?:can|could|would|will) (?:you|u) (?:please )?)?"
     r"(?:(?:tell|show|remind) (?:me|us)|let (?:me|us) know|check|see|confirm|verify|find out"
     r"|look up|any idea|do you know|i(?:['’]m| am| was)? (?:wonder(?:ing)?|curious)"
@@ -32,7 +33,7 @@ _SEEKS_WORDS = _compiled(
     rf"|(?:(?:can|could) you (?:please )?)?(?:explain|describe){END}|any (?:news|updates?|word) "
     r".*|.{0,4}(?:想知道|想了解|想问|问一?下|咨询|介绍一?下|解释一?下)(?!.*(?:能|可以))"
 )
-_POLITE = _compiled(
+_POLITE = _any_case(
     r"(?:(?:can|could|would|will|won['’]t|can['’]t|couldn['’]t) (?:you|u|someone|somebody)"
     r"(?! (?:\w+ )?(?:charge|allow|accept|offer)\b)|do you (?:mind|think you)|are you able"
     r"|why (?:not|don['’]t (?:you|we))|how about|what about|what i (?:want|need|would|['’]d)"
@@ -41,7 +42,7 @@ _POLITE = _compiled(
     r"|.*(?:帮|麻烦|劳驾|[给替为]我)(?!.*(?:[查看问]|了[吗没么]|[过好]了?[吗没]))"
     r"|(?:好|行|可以|好不好|行不行|可不可以|没问题)[吗么]?\W*$|.*(?<!了)(?:好吗|行吗|好不好|行不行)"
 )
-_PERMISSION = _compiled(
+_PERMISSION = _any_case(
     r"(?:(?:can|could|may|might) (?:i|we)|(?:is|would) it (?:still )?(?:be )?(?:possible|ok|okay)"
     r"|is there (?:a|any) (?:way|chance)|am i (?:able|allowed)"
     rf"|(?:can|could) (?:it|this|that|its|my|our|the|[a-z]+-[\d-]+)"
@@ -55,17 +56,17 @@ _CHINESE_WH = (
 _CHINESE_STATE = (
     r"[了过着][吗没么嘛]|没有?\W*$|是否(?!可以|能)|是不是|有没有(?!办法)|(?<![能以])[^能以]了\?"
 )
-_STATE = _compiled(
+_STATE = _any_case(
     rf"(?:{_BE}|have(?:n['’]?t)? (?:you|i|we|they)|have .* been){END}|.*(?:{_CHINESE_STATE})"
     r"|(?:\S+ ){0,3}\w+ed(?: yet| already)?\?|.* (?:yet|already)\?"
 )
-_INQUIRY = _compiled(
+_INQUIRY = _any_case(
     rf"(?:{_WH}s?|do(?:n['’]t)? (?:i|we|you|they|\w+s)|am i"
     r"|(?:will|would|should|must|can|could|may)"
     rf"(?= \S+ \S)){END}|.*(?:{_CHINESE_WH}|吗|会不会|要不要|需不需要)"
     rf"|(?:{_BE}|do|have){END}.*\?"
 )
-_BACKGROUND = _compiled(
+_BACKGROUND = _any_case(
     rf"(?:or|if|when|once|after|before|for|in|at|on|about|regarding|as|since|because|right){END}"
     r"|(?!.*\b(?:need|want|like|should|must|please|to be|i['’]ll)\b)"
     r"(?:i|we|it|they|you|he|she|the|my|our|this|that|\w+-[\d-]+)"
@@ -73,10 +74,10 @@ _BACKGROUND = _compiled(
     r"|[a-z]+-[\d-]+\W*$|\d{4}\W*$|如果|假如|要是|关于|还是|.*的话\W*$"
     r"|.*(?:昨天|前天|上周|上个?月|之前|已经|早就|申请[了过]).*"
 )
-_PERSONAL = _compiled(
+_PERSONAL = _any_case(
     rf"{START}(?:my|our|mine|(?:do|did|have) i (?:have|got)){END}|我们?的|我[那这还]"
 )
-_LOOKS_UP = _compiled(
+_LOOKS_UP = _any_case(
     r"(?:(?:can|could|would) you (?:please )?)?(?:check(?![ -](?:in|out)\b)"
     r"|look(?: \S+)? (?:up|at|into)"
     r"|lookup|show|find|track|view|see|pull up|bring up|status|details|info|verify"

@@ -5,6 +5,8 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
+from reachnet.text.patterns import lazy_regex
+
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _TEENS = "fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -22,7 +24,7 @@ _DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
 _SCALE = r"(?:hundred|thousand|million|billion|trillion)\b"
 _UNIT = "|".join(f"{_SMALL} {_TEENS}".split())
 _SPELLED = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_UNIT}))?|{_UNIT})\b"
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"(?P<version>\d+(?:\.\d+){2,})"
     rf"|(?P<minus>(?<![\w)%-])[-−])?(?:{_DIGITS})(?: ?(?:{_SCALE}|[十百千万亿]+(?!分)))*"
     r"(?:(?<=[万亿])\d{1,4}[千万])*"
@@ -30,7 +32,7 @@ _NUMBER = re.compile(
     r"|[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]*",
     re.IGNORECASE,
 )
-_PIECE = re.compile(rf"{_DIGITS}|[a-z]+|[\u3400-\u9fff]")
+_PIECE = lazy_regex(rf"{_DIGITS}|[a-z]+|[\u3400-\u9fff]")
 
 
 class Number(NamedTuple):

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 
 # `\b` sees no boundary between a Chinese character and a Latin one.
 START = r"(?<![A-Za-z0-9_])"
 END = r"(?![A-Za-z0-9_])"
 
-QUOTED = re.compile(
+QUOTED = lazy_regex(
     rf"\"[^\"]+\"|“[^”]+”|「[^」]+」|『[^』]+』|《[^》]+》|‘[^’]+’|`[^`]+`|{START}'.+?'{END}"
 )
 
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20, 0xA0: 0x20}
-_FILLER = re.compile(
+_FILLER = lazy_regex(
     rf"{START}(?:a|an|the|in|on|at|of|for|to|from|with|by|as|and|or|is|are|was|it|its|it's|this"
     r"|that|these|them|my|me|i|we|us|our|you|can|could|would|please|pls|kindly|hi|hello|hey|thanks"
     rf"|thank|ok|okay|also|just|only|now|first|too|set|be|good morning|number|id){END}"
@@ -22,11 +23,11 @@ _FILLER = re.compile(
     r"|[\W_]",
     re.IGNORECASE,
 )
-_YES = re.compile(
+_YES = lazy_regex(
     r"y|yes|yeah|yep|true|on|ok|okay|sure|go on|go ahead|continue|是的?|对|好的?|要|继续|可以"
 )
-_NO = re.compile(r"n|no|nope|false|off|否|不是?|不要|不用")
-_STOP = re.compile(r"stop|cancel|quit|none|neither|never ?mind|取消|停止?|算了|都不是")
+_NO = lazy_regex(r"n|no|nope|false|off|否|不是?|不要|不用")
+_STOP = lazy_regex(r"stop|cancel|quit|none|neither|never ?mind|取消|停止?|算了|都不是")
 
 
 def half_width(text: str) -> str:

@@ -2,32 +2,33 @@
 
 import re
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, half_width, without_filler
 
-_LEAD = re.compile(
+_LEAD = lazy_regex(
     rf":(?!//)|[-=]?>|→|{START}(?:to|into|is(?: now)?|be|as|at|with|use|read|it['’]s){END}"
     r"|(?:[改换变更寄送发搬置设投]|一下)(?:[为到至往去]|成(?!都市))"
     r"|地址[^\s,:]{0,4}?(?:[为到至是用]|成(?!都市))|(?:应该|的)[是为]|[写填]成?|住在"
     r"|(?:^|[,而])是",
     re.IGNORECASE,
 )
-_WEAK_LEAD = re.compile(
+_WEAK_LEAD = lazy_regex(
     rf"{START}address{END}|地址[改换]?|改[寄送发]?|(?<![开批])[寄送发]|用|,"
     rf"|{START}(?=(?:(?:no|apt|unit|room|flat|suite)\.? )?\d+[a-z]?,? [a-z])",
     re.IGNORECASE,
 )
-_NO_LEAD = re.compile("^")
-_STREET = re.compile(
+_NO_LEAD = lazy_regex("^")
+_STREET = lazy_regex(
     rf"{START}(?i:street|road|avenue|lane|drive|square|building|tower|st|rd|ave|blvd|box){END}"
     rf"|{START}(?i:apt|apartment|unit|room|flat|suite|floor)\.? \d"
     r"|\d[A-Z]?,? [A-Z][a-z]|\w[省市区县镇路街道巷村]\w|\d ?[号楼室栋]"
 )
-_NOT_A_PLACE = re.compile(
+_NOT_A_PLACE = lazy_regex(
     rf"{START}(?:address|i|we|it|you|me|please|thanks?|thank you|change|update|moved?|instead"
     rf"|because|since|put|use|make|set|ship|send|deliver|sorry|wrong|asap|ok|okay){END}|地址|[我你它请吗了改寄]|谢|麻烦|可以|辛苦",
     re.IGNORECASE,
 )
-_END = re.compile(
+_END = lazy_regex(
     rf"[;?!。\n\0]|(?<!\b[A-Z][a-z])(?<!\bAve)(?<!\bApt)(?<!\bSte)(?<!\b[A-Z])(?<!\bBlvd)\.(?=\s|$)"
     rf"|{START}(?i:instead|please|pls|thanks|thank you|asap|because|since|if|rather than|not"
     rf"|as (?:the|its|my|our)|is (?:the|my|our)|for (?:it|me|this|that|the|my|order)"
@@ -36,13 +37,13 @@ _END = re.compile(
     r"|(?:[吧吗呢啊了哦]|去吧?|好吗|行吗|可以吗|行不行|就行|就好|即可|谢谢)(?=$|[\s,.?!。吧吗])"
     r"|这个地址|这里|那里|作为|是新的?地址"
 )
-_MOVING = re.compile(
+_MOVING = lazy_regex(
     rf"{START}(?:address|destination|change|move|different|another|instead|\w+where else|elsewhere"
     r"|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)"
     r"|地址|[改换搬]|[寄送发][到往至去](?![了哪没吗呢])\w",
     re.IGNORECASE,
 )
-_OLD = re.compile(rf"{START}from{END}(?=.* to )|从(?=.*[改换])", re.IGNORECASE)
+_OLD = lazy_regex(rf"{START}from{END}(?=.* to )|从(?=.*[改换])", re.IGNORECASE)
 
 
 def place_in(text: str) -> tuple[int, int] | None:

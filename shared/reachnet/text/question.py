@@ -8,13 +8,14 @@ from functools import cache, cached_property
 from reachnet.text.form import read_form, wanted_words
 from reachnet.text.identifiers import identifiers_in
 from reachnet.text.language import HAN, Language, language_of
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import FUNCTION_WORDS, WORD, pairs_of, stem, word_list, words_of
 
 MAX_KEYWORDS = 64
 CHARACTER_CREDIT = 0.4
 """For a Chinese word whose characters occur apart: near-synonyms often share them."""
 
-_WANTS_BREADTH = re.compile(
+_WANTS_BREADTH = lazy_regex(
     r"(?:^|[.?!] )\W*(?:(?:please|briefly|(?:can|could) you) )*(?:explain|describe|summari[sz]e"
     r"|write|outline|compare|introduce|prepare|draft|list|tell me about|walk me)\b"
     r"|\b(?:briefing|overview o[fn]|summary o[fn]|report (?:on|about)|how to)\b"
@@ -24,26 +25,26 @@ _WANTS_BREADTH = re.compile(
     re.IGNORECASE,
 )
 # In "Write 500 words on why it fails", the verb goes with the length.
-_WRITE_SO_MUCH = re.compile(r"\W*(?:please )?write\b|(?:请|帮我)*撰?写", re.IGNORECASE)
-_ASKS = re.compile(
+_WRITE_SO_MUCH = lazy_regex(r"\W*(?:please )?write\b|(?:请|帮我)*撰?写", re.IGNORECASE)
+_ASKS = lazy_regex(
     r"[?？]|\b(?:what|when|where|who|which|why|how)\b|什么|多少|多久|哪|谁|几|吗|何", re.IGNORECASE
 )
-_WANTS_NUMBER = re.compile(
+_WANTS_NUMBER = lazy_regex(
     r"\bhow (?:many|much|long|old|often|far|soon)\b|\b(?:what|which) (?:year|percent|date|time)"
     r"|\bwhat(?: is| was|'s) the (?:\w+ )?(?:default|maximum|minimum|limit|price|cost|number)\b"
     r"|^when\b|默认值|多少|几|多久|多长|何时|哪一?年|什么时候",
     re.IGNORECASE,
 )
-_WANTS_DATE = re.compile(r"\b(?:when|date|year)\b|何时|什么时候|日期|哪一?[年天]", re.IGNORECASE)
-_WANTS_DEFINITION = re.compile(
+_WANTS_DATE = lazy_regex(r"\b(?:when|date|year)\b|何时|什么时候|日期|哪一?[年天]", re.IGNORECASE)
+_WANTS_DEFINITION = lazy_regex(
     r"\bwhat(?: is| are|'s)\b|\b(?:define|explain|describe|introduce|about)\b|\bworks?\b"
     r"|什么是|是什么|解释|介绍|原理",
     re.IGNORECASE,
 )
 # The segmenter makes one word of 各区, which no document about 第1区 and 第2区 holds.
-_EACH = re.compile(r"^各[个种类项位自]?")
+_EACH = lazy_regex(r"^各[个种类项位自]?")
 # What comes before or after the subject in a call for an account of it.
-_COMMISSION = re.compile(
+_COMMISSION = lazy_regex(
     r"^\W*(?:(?:please|briefly|(?:can|could) you) )*(?:"
     r"(?:(?:write|prepare|draft|give|create|produce|provide|i need)(?: me| us)? )?(?:an? )?"
     r"(?:[\w-]+ ){0,2}?(?:briefing|summary|overview|report|introduction|guide) (?:on|of|about|to)"

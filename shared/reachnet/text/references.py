@@ -2,35 +2,36 @@
 
 import re
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, half_width, name_words, phrase, without_filler
 
 CODE_WORDS = frozenset({"id", "ids", "number", "no", "code", "sku", "key", "ref", "reference"})
 
-_PRONOUN = re.compile(
+_PRONOUN = lazy_regex(
     rf"{START}(?:(?P<own>its)|it(?!['’]s)|(?:this|that|the same) one"
     rf"|(?:this|that|them|those)(?=\s*(?:$|[,.?!]|please|for|to|as|now))){END}"
     r"|(?<!其)它们?|(?<=[将把])其|(?:这|那|该|此)一?[笔张份]?单(?:子)?|[这那]个(?=\s*(?:$|[,.?!。也吧的给]))",
     re.IGNORECASE,
 )
-_POINTING = re.compile(
+_POINTING = lazy_regex(
     rf"{START}(?:this|that|same|it|its){END}|[这那此它]|(?<!应)该|刚才|刚刚|上面|同一",
     re.IGNORECASE,
 )
 _ELSEWHERE = (
     r"an?|another|other|different|new|next|some|any|every|each|all|first|second|previous|earlier"
 )
-_ELSEWHERE_IN_CHINESE = re.compile(
+_ELSEWHERE_IN_CHINESE = lazy_regex(
     r"(?:另外?一?|别的|其[他它]的?|第[一二]|[上前下]一|所有的?)[个笔张份条的]?[^\s,.。]{0,2}[单票]"
     r"|另外?一[个笔张份条]\s*(?:$|[,.?。也呢退])"
 )
-_FOR_DOCUMENTS = re.compile(
+_FOR_DOCUMENTS = lazy_regex(
     rf"{START}(?:(?:an?|the) (?:\w+ )?(?:report|brief(?:ing)?|summary|overview)|report on"
     rf"|summari[sz]e|polic(?:y|ies)|explain|compare|handbook|documents|rules|terms"
     rf"|guidelines?|(?:refunds?|returns?) (?:process|window|period)){END}"
     r"|报告|简报|总结|政策|介绍|对比|规定|规则|(?<!走..)流程|手册|条件|标准|文档",
     re.IGNORECASE,
 )
-_ANOTHER_CASE = re.compile(
+_ANOTHER_CASE = lazy_regex(
     rf"{START}(?:(?:what|how) about|what of|(?:do )?(?:the )?same(?: thing)?|again|next|then|so"
     rf"|one){END}|那么?|还有|再来|换成|同样|这个|怎么样",
     re.IGNORECASE,
@@ -46,13 +47,13 @@ _KINDS_IN_CHINESE = {
     "reservation": "预[订定约]",
     "ticket": "工单|票",
 }
-_EMPTY_IT = re.compile(
+_EMPTY_IT = lazy_regex(
     rf"{START}(?:is it \w+ (?:to|that|for)|it (?:takes?|costs?|means?) to"
     rf"|does it (?:take|cost)){END}",
     re.IGNORECASE,
 )
 _MAX_FOLLOW_UP_CHARACTERS = 400
-_CODE = re.compile(
+_CODE = lazy_regex(
     rf"{START}(?<![@.])(?:[A-Za-z]{{1,10}}(?:[-_]\d+|\d{{3,}})(?:[-_][A-Za-z0-9]+)*){END}(?!@)"
 )
 

@@ -3,17 +3,19 @@
 import re
 from itertools import pairwise
 
+from reachnet.text.patterns import lazy_regex
+
 _LONGEST_SENTENCE = 800
-_LINE_END = re.compile(r"\n")
+_LINE_END = lazy_regex(r"\n")
 # No sentence ends inside code, a link, emphasis or a tag.
-_UNBREAKABLE = re.compile(
+_UNBREAKABLE = lazy_regex(
     r"`[^`]{1,500}`|!?\[[^\[\]]{0,500}\]\((?:[^()]|\([^()]*\)){0,500}\)"
     r"|\*\*[^*]{1,1000}\*\*|(?<![\w*])\*[^*\s][^*]{0,500}\*|(?<!\w)_[^_]{1,500}_(?!\w)"
     r"|<[^<>\s][^<>]{0,500}>|\b[A-Z]\.(?= [A-Z])|[A-Z]\.(?=[A-Z]{2})|\.\.?/"
 )
-_CHINESE_END = re.compile(r"[。！？]+[”’」）]*")
-_QUOTATION_MARKER = re.compile(r"(?m)^[ \t]*>[ >]*")
-_LEANS_BACK = re.compile(
+_CHINESE_END = lazy_regex(r"[。！？]+[”’」）]*")
+_QUOTATION_MARKER = lazy_regex(r"(?m)^[ \t]*>[ >]*")
+_LEANS_BACK = lazy_regex(
     r"(?:it(?! is (?:\w+ )?(?:possible|recommended|important|necessary))|its|they|their|them|he|his"
     r"|she|her|this(?! (?:page|guide|document|section|policy|handbook|tutorial))|these|that|those"
     r"|such|however|therefore|thus|hence|otherwise|instead|also|but|and|so|then|as a result"
@@ -23,20 +25,20 @@ _LEANS_BACK = re.compile(
     r"|但|否则|另外|同时|例如|比如|然后|而|即",
     re.IGNORECASE,
 )
-_LEADS_IN = re.compile(
+_LEADS_IN = lazy_regex(
     r"[:：]$|(?:as follows|the following|如下(?:图?所示)?)[.。]?$", re.IGNORECASE
 )
-_POINTS_AHEAD = re.compile(
+_POINTS_AHEAD = lazy_regex(
     r"\b(?:the following|below|like this)\b|以下|如下|下面|下列|下表", re.IGNORECASE
 )
-_SIGNPOST = re.compile(
+_SIGNPOST = lazy_regex(
     r"(?:in )?this (?:page|guide|doc|document|section|tutorial|article),? (?:we|you|will|shows"
     r"|describes|explains|demonstrates|provides|covers|contains|is about)\b"
     r"|the intended audience|let'?s\b|let us\b|让我们|接下来，?我们"
     r"|本(?:文|节|页面?|指南|教程|章节?)?(?:文档)?(?:将|主要)?(?:介绍|演示|展示|描述|说明|帮助)",
     re.IGNORECASE,
 )
-_FINISHED = re.compile(r"[.!?。！？][\"'”’」）)]*$")
+_FINISHED = lazy_regex(r"[.!?。！？][\"'”’」）)]*$")
 
 
 def sentence_spans(paragraph: str) -> list[tuple[int, int]]:

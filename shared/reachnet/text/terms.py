@@ -1,21 +1,21 @@
 """The terms by which text is searched: English stems, and Chinese characters and their pairs."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 
-WORD = re.compile(r"[\u3400-\u9fff]+|\d+(?:[.,]\d+)+|[^\W_\u3400-\u9fff]+")
+WORD = lazy_regex(r"[\u3400-\u9fff]+|\d+(?:[.,]\d+)+|[^\W_\u3400-\u9fff]+")
 
 _LONGEST_TITLE = 8
 _NEARLY = 0.6
 _BRITISH_ENDINGS = (
-    (re.compile(r"(?<=\w{3})is(?=(?:e[drs]?|ing|ations?)$)"), "iz"),
-    (re.compile(r"(?<=\w{3})our(?=s?$)"), "or"),
-    (re.compile(r"(?<=lic|def|off)ence"), "ense"),
+    (lazy_regex(r"(?<=\w{3})is(?=(?:e[drs]?|ing|ations?)$)"), "iz"),
+    (lazy_regex(r"(?<=\w{3})our(?=s?$)"), "or"),
+    (lazy_regex(r"(?<=lic|def|off)ence"), "ense"),
 )
 
 

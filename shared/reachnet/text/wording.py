@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 
-_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = lazy_regex(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _LATIN = "A-Za-zÀ-ɏ0-9"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, blanked, half_width, without_filler
 from reachnet.text.places import is_only_street, place_in
 from reachnet_agents.worker.arguments.exclusions import overlap
@@ -62,24 +63,24 @@ _FRAMES = (
         r" (?:is|was) (?:wrong|incorrect|a mistake|outdated)|是?(?:[写填]?错[了的]|不对)",
     ),
 )
-_MAY_CORRECT = re.compile(
+_MAY_CORRECT = lazy_regex(
     r"from|not|n['’]t|longer|instead|rather|change|replace|switch|update|correct|old|previous"
     r"|current|wrong|mistake|outdated|[从由把将不别非原旧老前现错改换]",
     re.IGNORECASE,
 )
-_CHANGES = re.compile(
+_CHANGES = lazy_regex(
     rf"{START}(?:chang|mov|switch|updat|resched|postpon|push|shift|correct|replac|re-?(?:assign"
     r"|direct|rout|nam|book)|rais|lower|increas|decreas|reduc|bump|upgrad|downgrad|amend|fix|bring)"
     rf"|{_BECOMES}",
     re.IGNORECASE,
 )
 # What is to be passed on stays as it was written.
-_PASSED_ON = re.compile(
+_PASSED_ON = lazy_regex(
     rf"{START}(?:saying|says|say|because|titled|tell(?! me)|notify|inform|message|comment|reason)"
     rf"{END}.*|(?:告诉(?!我)|告知|通知|留言|备注|说|因为).*",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"[A-Z][\w.]*(?: [A-Z][\w.]*){0,3}|[\u3400-\u9fff]{2,4}")
+_NAME = lazy_regex(r"[A-Z][\w.]*(?: [A-Z][\w.]*){0,3}|[\u3400-\u9fff]{2,4}")
 
 
 def superseded(parameters: Sequence[Parameter], text: str) -> list[Span]:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from pydantic import JsonValue
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, blanked, half_width
 from reachnet_agents.worker.arguments.mentions import Mention, labels, mentions
 from reachnet_agents.worker.arguments.parameters import Parameter, as_text
@@ -20,7 +21,7 @@ EXCEPT = (
 """Whatever follows these is left out, known or not."""
 ASIDE = r"以外|之外|除外"
 
-_LEAD = re.compile(
+_LEAD = lazy_regex(
     rf"(?P<plain>{EXCEPT})|{START}(?:outside|not|(?:(?<=all )|(?<=thing )|(?<=where ))but){END}"
     r"|不要|不是|不在|(?<![删移清解消废免扣拆去切])除(?!非)"
     # "Order no ORD-1" and "remove urgent" leave nothing out.
@@ -28,21 +29,21 @@ _LEAD = re.compile(
     r"|去掉|不算|[不非])",
     re.IGNORECASE,
 )
-_TAIL = re.compile(rf"{ASIDE}|{START}(?:excluded|excepted){END}|(?P<weak>不要|不算|外(?=[,的]))")
+_TAIL = lazy_regex(rf"{ASIDE}|{START}(?:excluded|excepted){END}|(?P<weak>不要|不算|外(?=[,的]))")
 _SMALL = r"for|in|of|from|to|on|at|as|the|an?|any|those|ones|that|are|is|regions?"
 # As in "except refunds from A" and "except Shanghai and A".
 _OTHER_WORDS = r"(?: \w+){1,2} (?:in|from|of|for|and|or)|[\u3400-\u9fff]{2,4}[、和与及或]"
 _UNIT = r"(?:地区|区域|大区|区)?"
-_AND = re.compile(
+_AND = lazy_regex(
     rf"{_UNIT}\s*(?:,? ?(?:and|n?or|&)(?: (?:{_SMALL}))*|[、/和与及或跟]|以及|或者)\s*",
     re.IGNORECASE,
 )
-_EVERYTHING = re.compile(
+_EVERYTHING = lazy_regex(
     r"(?:all|every|any)(?![a-z])|everything|\*$|全[部国体]|所有", re.IGNORECASE
 )
-_BESIDES = re.compile(r"除[^都。;]*?[也还]")
-_INSTEAD = re.compile(rf"{START}(?:but|only|just){END}|而?是|只", re.IGNORECASE)
-_VERB = re.compile(r"exclude|leave out|omit|skip|ignore|[排剔]除|去掉", re.IGNORECASE)
+_BESIDES = lazy_regex(r"除[^都。;]*?[也还]")
+_INSTEAD = lazy_regex(rf"{START}(?:but|only|just){END}|而?是|只", re.IGNORECASE)
+_VERB = lazy_regex(r"exclude|leave out|omit|skip|ignore|[排剔]除|去掉", re.IGNORECASE)
 _MAX_MARKERS = 20
 
 
@@ -153,7 +154,7 @@ def _governs(
     text: str,
     found: Sequence[Mention],
 ) -> bool:
-    is_choice, is_lead = parameter.kind == "choice", marker.re is _LEAD
+    is_choice, is_lead = parameter.kind == "choice", marker.re.pattern == _LEAD.pattern
     start, end = (marker.end(), run[0].start) if is_lead else (run[-1].end, marker.start())
     if not 0 <= end - start <= 48 or (marker["weak"] and not is_choice):
         return False

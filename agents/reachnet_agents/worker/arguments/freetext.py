@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, any_phrase, blanked, half_width, without_filler
 from reachnet.text.places import place_in
 from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
@@ -17,10 +18,10 @@ _PREPOSITION = (
     rf"(?<!want )(?<!need )(?<!like )(?<!have )(?<!how ){START}(?:to|in|for|at|from|of)"
     r"(?= (?!(?:the|an?|my|our|this|that) ))|[改换设][成为]|给(?!我)"
 )
-_AFTER_A_NAME = re.compile(
+_AFTER_A_NAME = lazy_regex(
     rf"[,;?!。]| (?:with|in|on|at|for|to|from|please|today|tomorrow|now|right now|this|next){END}"
 )
-_TRAILING = re.compile(
+_TRAILING = lazy_regex(
     rf"(?:[\s,;.。、]|{START}(?:with|and|an?|the|at|as|in|on|to|for|from|of|is|please){END})+$",
     re.IGNORECASE,
 )

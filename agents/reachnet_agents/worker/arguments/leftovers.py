@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.exclusions import ASIDE, EXCEPT
 from reachnet_agents.worker.arguments.mentions import Mention
@@ -22,7 +23,7 @@ _CURRENCY = rf"(?:元|块钱?|美元|(?:yuan|rmb|cny|usd|eur|dollars?|euros?|pou
 _MONEY = rf"(?:(?:[$¥￥€£]|(?:rmb|cny|usd) ?){_FIGURE}|{_FIGURE} ?{_CURRENCY})"
 # With another unit, as in "over 2 weeks", it is more often a complaint than a condition.
 _SUM = rf"(?:{_MONEY}|{_FIGURE}(?=\s*$|[,.;](?!\d)|[的。]| (?:in|for|from|and|to){END}))"
-_AMOUNT = re.compile(
+_AMOUNT = lazy_regex(
     rf"(?:{START}(?:over|above|under|below|exceeding|at (?:least|most)|up to"
     r"|(?:more|less|greater|larger|bigger|smaller|higher|lower) than)|[<>≤≥]=?"
     rf"|不?(?:超过|[大小高低多少]于)(?:等于)?|至少|不[足到满]) ?{_SUM}"
@@ -30,12 +31,12 @@ _AMOUNT = re.compile(
     rf"|(?:between )?(?:{_MONEY}|{_FIGURE}) ?(?:and|to|[-到至]) ?{_MONEY}",
     re.IGNORECASE,
 )
-_LEFT_OUT = re.compile(
+_LEFT_OUT = lazy_regex(
     rf"(?:{EXCEPT}|{START}outside(?= (?:of )?(?-i:[A-Z])))(?:[^,.;!?。的\0]{{2,40}})"
     rf"|{_HAN}{{2,4}}(?:{ASIDE})",
     re.IGNORECASE,
 )
-_SENT_TO = re.compile(rf"(?:{START}(?:to|b?cc|copy)|[给到至送])[ :]*$", re.IGNORECASE)
+_SENT_TO = lazy_regex(rf"(?:{START}(?:to|b?cc|copy)|[给到至送])[ :]*$", re.IGNORECASE)
 _AND = r"(?:,? (?:and|or|&) )"
 _NAME = r"(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
 _OBJECT = rf" (?:it|me|us|them|the|an?|this|that|my){END}"

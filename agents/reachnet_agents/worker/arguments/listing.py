@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from reachnet.contracts.base import canonical_json
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, blanked, half_width
 from reachnet_agents.worker.arguments.mentions import Mention
 from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.reading import Reading, holds_only_values, read
 
-_AND = re.compile(rf"{START}and{END}|[,;&、和与及]", re.IGNORECASE)
-_OR = re.compile(rf"{START}or{END}|或|还是", re.IGNORECASE)
-_BETWEEN = re.compile(rf"{START}between{END}|之间", re.IGNORECASE)
+_AND = lazy_regex(rf"{START}and{END}|[,;&、和与及]", re.IGNORECASE)
+_OR = lazy_regex(rf"{START}or{END}|或|还是", re.IGNORECASE)
+_BETWEEN = lazy_regex(rf"{START}between{END}|之间", re.IGNORECASE)
 
 
 def one_for_each(parameters: Sequence[Parameter], text: str) -> list[str]:

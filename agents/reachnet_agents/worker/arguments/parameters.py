@@ -20,6 +20,7 @@ from reachnet.nodes.properties import (
     type_of,
 )
 from reachnet.nodes.schema import Schema
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words
 from reachnet.text.references import CODE_WORDS
 
@@ -30,7 +31,7 @@ Kind = Literal[
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "boolean"}
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
 _FORMATS |= {"period": "period"}
-_REMOVING = re.compile(r"exclud|remov|skip|ignor|omit|[排剔移删]除|去掉", re.IGNORECASE)
+_REMOVING = lazy_regex(r"exclud|remov|skip|ignor|omit|[排剔移删]除|去掉", re.IGNORECASE)
 _NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
 _PROSE_NAMES = (

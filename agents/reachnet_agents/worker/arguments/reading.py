@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.corrections import superseded
 from reachnet_agents.worker.arguments.exclusions import (
@@ -21,7 +22,7 @@ from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
 from reachnet_agents.worker.arguments.parameters import Parameter
 
 # Chinese puts a measure word after a number: 12 人, 3 件.
-_COUNTER = re.compile(r"(?<=\d)\s*(?:个?人|[位名个件张台份间次天晚元箱])")
+_COUNTER = lazy_regex(r"(?<=\d)\s*(?:个?人|[位名个件张台份间次天晚元箱])")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from pydantic import JsonValue
 
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.periods import periods
 from reachnet.text.phrases import END, START, any_phrase, phrase
 from reachnet_agents.worker.arguments.parameters import Kind, Parameter, as_text
@@ -17,16 +18,16 @@ Shape = tuple[int, int, JsonValue]
 
 # Neither end may lie inside a longer code, such as the 2024 of ORD-2024-8899.
 _ALONE = rf"{START}(?<![A-Za-z0-9][-./@])(?<![0-9]:)(?:%s){END}(?![-./@][A-Za-z0-9]|:[0-9])"
-_NUMBER = re.compile(_ALONE % r"(-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)([万亿]?)")
+_NUMBER = lazy_regex(_ALONE % r"(-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)([万亿]?)")
 _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
-EMAIL = re.compile(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
-_URI = re.compile(r"https?://[!#-;=?-~]*[\w/=#-]", re.ASCII)
-_CODE = re.compile(_ALONE % r"(?=[\w-]{0,64}\d)\w+(?:-\w+)*", re.ASCII)
+EMAIL = lazy_regex(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+_URI = lazy_regex(r"https?://[!#-;=?-~]*[\w/=#-]", re.ASCII)
+_CODE = lazy_regex(_ALONE % r"(?=[\w-]{0,64}\d)\w+(?:-\w+)*", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _DATES = [
-    re.compile(START + form + END, re.IGNORECASE)
+    lazy_regex(START + form + END, re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})\s?[-/.年]\s?(?P<month>\d{1,2})\s?[-/.月]\s?(?P<day>\d{1,2})[日号]?",
         rf"{_MONTH} {_DAY},? (?P<year>\d{{4}})",
@@ -36,7 +37,7 @@ _DATES = [
 _DENIAL = (
     rf"(?:{START}(?:not|no|non|without|except)(?: in| an?| the| as)?[ -]|(?:不是|不在|不|非)\s?)"
 )
-_DENIED = re.compile(_DENIAL + "$", re.IGNORECASE)
+_DENIED = lazy_regex(_DENIAL + "$", re.IGNORECASE)
 
 
 def shapes(parameter: Parameter, text: str) -> Iterator[Shape]:

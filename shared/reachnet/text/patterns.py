@@ -1,0 +1,23 @@
+"""Regular expressions that are compiled on first use, since most processes never use most."""
+
+import re
+from typing import cast
+
+
+def lazy_regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """In place of `re.compile` at the top of a module. Reading its `pattern` compiles nothing."""
+    return cast(re.Pattern[str], _LazyRegex(pattern, flags))
+
+
+class _LazyRegex:
+    # So that `re.sub(it, …)` and `isinstance` take it for what it stands in for.
+    __class__ = re.Pattern  # type: ignore[assignment]
+
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern = pattern
+        self._flags = flags
+
+    def __getattr__(self, name: str) -> object:
+        # Kept on the instance, so that later calls go straight to the compiled pattern's method.
+        found = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
+        return found
