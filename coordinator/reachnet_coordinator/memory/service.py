@@ -96,7 +96,7 @@ class Memories:
         ids = [memory.id for memory in doomed]
         await self._audit(user, "forget", doomed[0].goal if memory_id else "", ids)
         # First, so that if it fails the memory is still there to be forgotten again.
-        await self.traces.erase(user, doomed)
+        await self.traces.erase(user, doomed, is_everything=not memory_id)
         try:
             await self.store.forget(user, ids)
         finally:

@@ -13,6 +13,7 @@ from reachnet.a2a.serving.store import TaskStore
 from reachnet.a2a.tasks import has_ended
 from reachnet.contracts.memory import Memory
 from reachnet.errors import ReachError
+from reachnet.memory.copies import erase_copies, erase_copies_for
 from reachnet.memory.scrubbing import scrub
 from reachnet.runtime import Runtime
 from reachnet.store.database import table_of
@@ -50,10 +51,14 @@ class Traces:
         if memories:
             await self._database.run(write)
 
-    async def erase(self, user: str, memories: Sequence[Memory]) -> None:
+    async def erase(self, user: str, memories: Sequence[Memory], is_everything: bool) -> None:
         """A goal that is under way needs its records, and loses them at a later sweep."""
         ids = {memory.id for memory in memories}
-        sources = {(m.goal, m.id) for m in memories if m.tier == "scene" and m.goal}
+        scenes = [memory for memory in memories if memory.tier == "scene"]
+        sources = {(scene.goal, scene.id) for scene in scenes if scene.goal}
+        if scenes or is_everything:
+            under_way = await erase_copies(self._home, user, None if is_everything else scenes)
+            sources |= {(goal, "") for goal in under_way}
 
         def mark(db: Connection) -> None:
             uses = db.execute(select(_USES.c.goal, _USES.c.memory).where(_USES.c.user == user))
@@ -83,6 +88,8 @@ class Traces:
                 ended.append(goal)
         if ended:
             await asyncio.to_thread(scrub, self._home, WORKFLOWS)
+            ended = list(set(ended) - await erase_copies_for(self._home, ended))
+        if ended:
             done = delete(_USES).where(_USES.c.goal == bindparam("ended"))
             await self._database.run(lambda db: db.execute(done, [{"ended": g} for g in ended]))
 
