@@ -78,7 +78,7 @@ async def test_forgetting_leaves_no_trace_in_any_file(store, home):
     assert holders()
     await store.forget("ann", [secret.id])
     assert not holders()
-    assert await store.count("ann", "long_term") == 200
+    assert len(await store.page("ann", "long_term")) == 200
 
 
 async def test_scenes_are_capped_and_the_oldest_become_one(make_runtime, store):

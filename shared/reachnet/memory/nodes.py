@@ -57,17 +57,14 @@ class MemoryNodes:
         user = call.context.caller.user
         if memory.status == "active" and memory.confidence < self._settings.min_confidence:
             memory = memory.model_copy(update={"status": "pending"})
-        await self._store.keep(user, [memory])
-        if memory.tier == "scene":
+        if await self._store.keep(user, [memory]) > self._settings.scene_max_records:
             await self._compact(user)
         call.disclose(ids=[memory.id])
         return memory
 
     async def _compact(self, user: str) -> None:
         cap = self._settings.scene_max_records
-        if await self._store.count(user, "scene") <= cap:
-            return
         # A tenth at a time, so that a full memory is not compacted after every goal.
-        old = (await self._store.page(user, "scene"))[cap - 1 - cap // 10 :]
+        old = await self._store.page(user, "scene", skip=cap - 1 - cap // 10)
         if len(old) > 1:
             await self._store.keep(user, [compacted(old)], replacing=[each.id for each in old])

@@ -1,8 +1,9 @@
 """The table of memories. Each method takes the user, and can reach nobody else's rows."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -11,6 +12,7 @@ from sqlalchemy import (
     Connection,
     Index,
     Row,
+    bindparam,
     delete,
     func,
     insert,
@@ -65,6 +67,19 @@ class VersionRow(SQLModel, table=True):
 
 _ROWS, _VERSIONS = table_of(MemoryRow), table_of(VersionRow)
 _MEMORIES = select(_ROWS.c.body, _ROWS.c.status).order_by(_ROWS.c.created.desc())
+# Every goal runs these, so they are built once.
+_IS_OWN = _ROWS.c.user == bindparam("owner")
+_ARE_NAMED = _IS_OWN & _ROWS.c.id.in_(bindparam("ids", expanding=True))
+_HELD = select(func.count()).where(_ARE_NAMED)
+_DELETE = delete(_ROWS).where(_ARE_NAMED)
+_INSERT = insert(_ROWS)
+_COUNT = select(func.count()).where(_IS_OWN, _ROWS.c.tier == bindparam("of_tier"))
+_ADVANCE = (
+    update(_VERSIONS)
+    .where(_VERSIONS.c.user == bindparam("owner"))
+    .values(revision=_VERSIONS.c.revision + 1, deletions=_VERSIONS.c.deletions + bindparam("gone"))
+    .returning(_VERSIONS.c.revision)
+)
 _INDEXED = ("id", "tier", "status", "has_rules", "agents", "conversation", "terms", "vector")
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -88,21 +103,23 @@ class MemoryStore:
 
     async def keep(
         self, user: str, memories: Sequence[Memory], replacing: Sequence[str] = ()
-    ) -> None:
+    ) -> int:
         """Store memories in place of any with the same ids, and of those being replaced.
 
         If one of those has gone meanwhile, nothing changes: the new ones would bring it back.
+        Gives the number of scenes that the user then has.
         """
         rows = [_row(user, memory) for memory in memories]
 
-        def write(db: Connection) -> None:
-            held = select(_ROWS.c.id).where(_ROWS.c.user == user)
-            if replacing and not set(db.scalars(held)).issuperset(replacing):
-                return
-            gone = _delete(db, user, [*replacing, *(memory.id for memory in memories)])
-            db.execute(insert(_ROWS).values(revision=_advance(db, user, bool(gone))), rows)
+        def write(db: Connection) -> int:
+            held = sum(db.scalar(_HELD, batch) or 0 for batch in _batches(user, replacing))
+            if held == len(set(replacing)):
+                gone = _delete(db, user, [*replacing, *(memory.id for memory in memories)])
+                revision = {"revision": _advance(db, user, bool(gone))}
+                db.execute(_INSERT, [row | revision for row in rows])
+            return db.scalar(_COUNT, {"owner": user, "of_tier": "scene"}) or 0
 
-        await self._database.run(write)
+        return await self._database.run(write)
 
     async def get(self, user: str, ids: Sequence[str]) -> list[Memory]:
         """Those that exist, in the order asked for."""
@@ -111,25 +128,24 @@ class MemoryStore:
         return [found[name] for name in ids if name in found]
 
     async def page(
-        self, user: str, tier: Tier | None = None, goal: str = "", limit: int | None = None
+        self,
+        user: str,
+        tier: Tier | None = None,
+        goal: str = "",
+        limit: int | None = None,
+        skip: int = 0,
     ) -> list[Memory]:
         """Newest first, whatever their status."""
-        query = _MEMORIES.where(_ROWS.c.user == user).limit(limit)
+        query = _MEMORIES.where(_ROWS.c.user == user).limit(limit).offset(skip or None)
         query = query.where(_ROWS.c.tier == tier) if tier else query
         return await self._read(query.where(_ROWS.c.goal == goal) if goal else query)
 
     async def newest(self, user: str, recall: Recall) -> list[Memory]:
-        matching = [_ROWS.c.user == user, _ROWS.c.status.in_(IN_USE)]
-        matching.append(_ROWS.c.has_rules if recall.rules_only else _ROWS.c.tier.in_(recall.tiers))
-        if recall.conversation:
-            matching.append(_ROWS.c.conversation == recall.conversation)
+        tiers = None if recall.rules_only else frozenset(recall.tiers)
+        query = _newest(tiers, bool(recall.conversation))
         if recall.agents is not None:
-            matching.append(or_(False, *map(_learned_by, recall.agents)))
-        return await self._read(_MEMORIES.where(*matching).limit(recall.limit))
-
-    async def count(self, user: str, tier: Tier) -> int:
-        query = select(func.count()).where(_ROWS.c.user == user, _ROWS.c.tier == tier)
-        return await self._database.run(lambda db: db.execute(query).scalar_one())
+            query = query.where(or_(False, *map(_learned_by, recall.agents)))
+        return await self._read(query, owner=user, within=recall.conversation, most=recall.limit)
 
     async def review(self, user: str, memory_id: str, status: Status) -> None:
         await self._update(user, "status", {memory_id: status})
@@ -163,8 +179,8 @@ class MemoryStore:
 
         await self._database.run(write)
 
-    async def _read(self, query: Any) -> list[Memory]:
-        rows = await self._database.run(lambda db: db.execute(query).all())
+    async def _read(self, query: Any, **values: object) -> list[Memory]:
+        rows = await self._database.run(lambda db: db.execute(query, values).all())
         return [
             Memory.model_validate_json(body).model_copy(update={"status": status})
             for body, status in rows
@@ -183,24 +199,30 @@ def _row(user: str, memory: Memory) -> dict[str, object]:
     }
 
 
+@cache
+def _newest(tiers: frozenset[Tier] | None, in_conversation: bool) -> Any:
+    """With no tiers, of those that have rules."""
+    kind = _ROWS.c.has_rules if tiers is None else _ROWS.c.tier.in_(tiers)
+    query = _MEMORIES.where(_IS_OWN, _ROWS.c.status.in_(IN_USE), kind).limit(bindparam("most"))
+    return query.where(_ROWS.c.conversation == bindparam("within")) if in_conversation else query
+
+
 def _learned_by(agent: str) -> ColumnElement[bool]:
     # Not LIKE, which in SQLite would take one name for another that differs in case.
     return func.replace(_ROWS.c.agents, f"\n{agent}\n", "") != _ROWS.c.agents
 
 
+def _batches(user: str, ids: Sequence[str]) -> Iterator[dict[str, object]]:
+    for start in range(0, len(ids), _IDS_A_QUERY):
+        yield {"owner": user, "ids": ids[start : start + _IDS_A_QUERY]}
+
+
 def _delete(db: Connection, user: str, ids: Sequence[str]) -> int:
-    batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
-    rows = delete(_ROWS).where(_ROWS.c.user == user)
-    return sum(db.execute(rows.where(_ROWS.c.id.in_(batch))).rowcount for batch in batches)
+    return sum(db.execute(_DELETE, batch).rowcount for batch in _batches(user, ids))
 
 
 def _advance(db: Connection, user: str, deleted: bool = False) -> int:
-    following = update(_VERSIONS).where(_VERSIONS.c.user == user).returning(_VERSIONS.c.revision)
-    revision = db.scalar(
-        following.values(
-            revision=_VERSIONS.c.revision + 1, deletions=_VERSIONS.c.deletions + int(deleted)
-        )
-    )
+    revision = db.scalar(_ADVANCE, {"owner": user, "gone": int(deleted)})
     if revision is None:
         db.execute(insert(_VERSIONS).values(user=user, revision=1, deletions=0))
     return int(revision or 1)

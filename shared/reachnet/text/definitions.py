@@ -6,7 +6,7 @@ from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import terms_of
 
 _DEFINITION = lazy_regex(
-    r"(?:^|(?<=[.。]))\s*([^.。,，:：()（）]{1,50}?)\s*(?:[(（][^()（）]{1,80}[)）]\s*)?"
+    r"(?:^|(?<=[.。]))\s*+([^.。,，:：()（）]{1,50}?)\s{0,40}(?:[(（][^()（）]{1,80}[)）]\s*)?"
     r"(?: (?:is|are) (?:an?|the) | refers to |是一[个种款套项组]|是指|指的是)"
 )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from reachnet.contracts.intent import Constraints, Form, Length
 from reachnet.text.comparison import compared_in, names_in
@@ -14,6 +15,8 @@ from reachnet.text.patterns import lazy_regex
 LONGEST_GOAL = 4000
 """In characters. Of a longer text, such as a pasted document, only both ends are read for form."""
 
+# Each stage of a goal reads it again.
+_GOALS_KEPT = 128
 _REQUEST = lazy_regex(
     r"\W*(?:(?:please|briefly|and|then|(?:can|could|would) you|in [^,]{1,30},) )*(?:answer|reply"
     r"|respond|write|report|explain|summari[sz]e|describe|outline|compare|introduce|prepare|draft"
@@ -79,12 +82,14 @@ def stated_form(goal: str) -> Form:
     return _read(goal)[2]
 
 
+@lru_cache(maxsize=_GOALS_KEPT)
 def wanted_words(goal: str) -> int:
     """The length that the goal wants reached, or 0."""
     text = _Goal(goal[:LONGEST_GOAL])
     return limits_of(text.take(LENGTH, also=_ends_a_call_for_an_account)).wanted_words
 
 
+@lru_cache(maxsize=_GOALS_KEPT)
 def _read(goal: str) -> tuple[str, Constraints, Form]:
     if len(goal) > LONGEST_GOAL:
         half = LONGEST_GOAL // 2 - 1

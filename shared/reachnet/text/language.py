@@ -12,5 +12,7 @@ _LATIN_WORD = lazy_regex(r"[A-Za-z][\w-]*", re.ASCII)
 
 
 def language_of(text: str) -> Language:
+    if text.isascii():
+        return "en"
     # Words, not letters, are counted: Chinese technical text is full of long Latin names.
     return "zh" if len(HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"

@@ -47,7 +47,7 @@ _COLOUR_CODE = lazy_regex(r"\x1b\[[\d;]*m")
 _CELL_EDGE = lazy_regex(r"(?<!\\)\|")
 _BAR_IN_A_CELL = lazy_regex(r" ?\| ?")
 _RST_INLINE = lazy_regex(
-    r"``(?P<literal>.+?)``|(?::[\w:.+-]+:)?`[~!]?(?P<role>[^`]+?)(?: <[^<>`]+>)?`_{0,2}"
+    r"``(?P<literal>.+?)``|(?::[\w:.+-]{1,60}:)?`[~!]?(?P<role>[^`]+?)(?: <[^<>`]+>)?`_{0,2}"
     r"|(?<![A-Za-z0-9*])(?P<stars>\*\*?)(?P<stressed>[^\s*][^*]*)(?P=stars)(?![A-Za-z0-9])"
     r"| ?\[(?:\d+|#[\w-]*|\*)\]_|(?<!\S)(?P<link>[A-Za-z][A-Za-z0-9.-]*)_(?![\w(])"
     r"|\\(?: |(?P<escaped>.))|^:(?P<field>[\w -]+:)(?= )| ::$|(?<=:):$"

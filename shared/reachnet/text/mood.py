@@ -1,6 +1,7 @@
 """Whether a text asks for something to be done, or only asks about it."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from reachnet.text.patterns import lazy_regex
@@ -87,6 +88,7 @@ _LOOKS_UP = _any_case(
 )
 
 
+@lru_cache(maxsize=128)  # Several rules ask this of one text.
 def mood_of(text: str) -> Mood:
     """A text that holds a request is one, whatever else it asks."""
     moods = {_mood(part) for part in _parts(text)}

@@ -1,7 +1,14 @@
 """Regular expressions that are compiled on first use, since most processes never use most."""
 
 import re
+from functools import lru_cache
 from typing import cast
+
+
+@lru_cache(maxsize=8192)
+def kept_regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """For one that is built from a skill's names. `re` keeps only 512, and a worker needs more."""
+    return re.compile(pattern, flags)
 
 
 def lazy_regex(pattern: str, flags: int = 0) -> re.Pattern[str]:

@@ -24,6 +24,8 @@ class Phrasebook:
 
 
 def spoken_language(text: str) -> Language:
+    if not HAN.search(text):
+        return "en"
     # Codes and quoted text say nothing of the language that the writer speaks.
     own_words = re.sub(r"[!-~]+", _unless_code, QUOTED.sub(" ", text))
     return language_of(own_words) if HAN.search(own_words) else "en"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from reachnet.text.language import HAN
 from reachnet.text.patterns import lazy_regex
@@ -11,7 +12,9 @@ START = r"(?<![A-Za-z0-9_])"
 END = r"(?![A-Za-z0-9_])"
 
 QUOTED = lazy_regex(
-    rf"\"[^\"]+\"|“[^”]+”|「[^」]+」|『[^』]+』|《[^》]+》|‘[^’]+’|`[^`]+`|{START}'.+?'{END}"
+    # None runs past another opening mark, so marks that never close cost one pass in all.
+    r"\"[^\"]+\"|“[^“”]+”|「[^「」]+」|『[^『』]+』|《[^《》]+》|‘[^‘’]+’|`[^`]+`"
+    rf"|'(?<![A-Za-z0-9_]')(?:(?! '\w).)+?'{END}"
 )
 
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20, 0xA0: 0x20}
@@ -23,6 +26,8 @@ _FILLER = lazy_regex(
     r"|[\W_]",
     re.IGNORECASE,
 )
+_NAME_WORD = lazy_regex(r"[^\W_]+")
+_HUMP = lazy_regex(r"(?<=[a-z])(?=[A-Z])")
 _YES = lazy_regex(
     r"y|yes|yeah|yep|true|on|ok|okay|sure|go on|go ahead|continue|是的?|对|好的?|要|继续|可以"
 )
@@ -32,17 +37,18 @@ _STOP = lazy_regex(r"stop|cancel|quit|none|neither|never ?mind|取消|停止?|�
 
 def half_width(text: str) -> str:
     """Full-width letters, digits and marks as ASCII. Every character keeps its position."""
-    return text.translate(_HALF_WIDTH)
+    return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
 def name_words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return _NAME_WORD.findall(_HUMP.sub(" ", name).casefold())
 
 
+@lru_cache(maxsize=16_384)
 def phrase(name: str) -> str:
     """A pattern for a name or phrase, whatever joins its words."""
     name = half_width(name).strip()
-    words = re.split(r"[\s_-]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).strip("_-")) or [name]
+    words = re.split(r"[\s_-]+", _HUMP.sub(" ", name).strip("_-")) or [name]
     start = "" if HAN.match(name) else START
     end = "" if HAN.match(name[-1:]) else END
     return start + r"[\s_-]*".join(map(re.escape, words)) + end if any(words) else "(?!)"
@@ -53,11 +59,23 @@ def any_phrase(names: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(phrase, longest_first)) or '(?!)'})"
 
 
+def may_occur(name: str, folded: str) -> bool:
+    """A quick test of a text in half-width and one case, which saves compiling most phrases."""
+    return _first_word(name) in folded
+
+
+@lru_cache(maxsize=16_384)
+def _first_word(name: str) -> str:
+    return "".join(name_words(half_width(name))[:1])
+
+
 def without_filler(text: str) -> str:
     return " ".join(_FILLER.sub(" ", half_width(text)).split())
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], filling: str = " ") -> str:
+    if not (spans := list(spans)):
+        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = filling * (end - start)

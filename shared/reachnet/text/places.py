@@ -1,6 +1,7 @@
 """Finds a postal address, which has commas of its own and no look that a pattern could tell."""
 
 import re
+from itertools import islice
 
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, half_width, without_filler
@@ -32,7 +33,7 @@ _END = lazy_regex(
     rf"[;?!。\n\0]|(?<!\b[A-Z][a-z])(?<!\bAve)(?<!\bApt)(?<!\bSte)(?<!\b[A-Z])(?<!\bBlvd)\.(?=\s|$)"
     rf"|{START}(?i:instead|please|pls|thanks|thank you|asap|because|since|if|rather than|not"
     rf"|as (?:the|its|my|our)|is (?:the|my|our)|for (?:it|me|this|that|the|my|order)"
-    r"|on (?:it|this|that|the order)"
+    r"|on (?:it|this|that|the order)|(?<=, )(?:so|which|where)"
     rf"|from now|going forward|right away|now){END}"
     r"|(?:[吧吗呢啊了哦]|去吧?|好吗|行吗|可以吗|行不行|就行|就好|即可|谢谢)(?=$|[\s,.?!。吧吗])"
     r"|这个地址|这里|那里|作为|是新的?地址"
@@ -43,13 +44,15 @@ _MOVING = lazy_regex(
     r"|地址|[改换搬]|[寄送发][到往至去](?![了哪没吗呢])\w",
     re.IGNORECASE,
 )
-_OLD = lazy_regex(rf"{START}from{END}(?=.* to )|从(?=.*[改换])", re.IGNORECASE)
+_OLD = lazy_regex(rf"{START}from{END}(?=.{{0,200}} to )|从(?=.{{0,200}}[改换])", re.IGNORECASE)
+_LONGEST_PLACE = 300
+_MAX_LEADS = 100
 
 
 def place_in(text: str) -> tuple[int, int] | None:
     """`text` is in half-width, with NUL over the values of other parameters."""
     for lead in (_LEAD, _WEAK_LEAD, _NO_LEAD):
-        spans = [_span(text, found.end()) for found in lead.finditer(text)]
+        spans = [_span(text, found.end()) for found in islice(lead.finditer(text), _MAX_LEADS)]
         places = {span: text[span[0] : span[1]] for span in spans}
         places = {span: place for span, place in places.items() if _is_place(place)}
         if _OLD.search(text):
@@ -93,11 +96,14 @@ def is_only_street(text: str) -> bool:
 
 
 def _span(text: str, start: int) -> tuple[int, int]:
+    """Empty if what starts there is too long to be an address."""
     start += len(text[start:]) - len(text[start:].lstrip(" :,"))
-    stop = _END.search(text, start)
-    parts = text[start : stop.start() if stop else len(text)].split(",")
+    reach = start + _LONGEST_PLACE + 20
+    stop = _END.search(text, start, reach)
+    parts = text[start : stop.start() if stop else reach].split(",")
     count = next((n for n, part in enumerate(parts) if n and not _is_place(part)), len(parts))
-    return start, start + len(",".join(parts[:count]).rstrip(" ,.-—"))
+    length = len(",".join(parts[:count]).rstrip(" ,.-—"))
+    return start, start + (length if length <= _LONGEST_PLACE else 0)
 
 
 def _is_place(text: str) -> bool:

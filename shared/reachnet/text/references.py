@@ -36,6 +36,26 @@ _ANOTHER_CASE = lazy_regex(
     rf"|one){END}|那么?|还有|再来|换成|同样|这个|怎么样",
     re.IGNORECASE,
 )
+_THE_SAME = lazy_regex(
+    rf"{START}(?:(?:do )?(?:the )?same(?: thing)?|likewise|ditto"
+    rf"|do (?:that|this|it)(?= for| to)){END}"
+    r"|也?(?:同样|一样|照样|这样|这么)(?:处理|操作|办|做)?|也照办",
+    re.IGNORECASE,
+)
+_NEWS = lazy_regex(
+    rf"{START}(?:any (?:news|updates?|word|progress|changes?|movement)"
+    r"|what(?:['’]s| is) (?:happening|going on|new|the (?:latest|status))"
+    rf"|how(?:['’]s| is) it (?:going|looking)){END}"
+    r"|什么(?:情况|状态|进展)|(?:情况|进展)?(?:怎么样|如何)|有(?:没有|什么)?新?(?:消息|进展|更新|变化)|到哪[儿里]?",
+    re.IGNORECASE,
+)
+_LOOK_AGAIN = lazy_regex(
+    rf"{START}(?:(?:(?:take|have) another look|(?:check|look)(?: (?:it|that))?(?: up)? "
+    rf"(?:again|once more|one more time))|re-?check|double[- ]check|refresh){END}"
+    r"|(?:再|重新)(?:帮我)?(?:查询?|看|确认)(?:一[次遍下]|[查看下])?|刷新",
+    re.IGNORECASE,
+)
+_MEANWHILE = lazy_regex(rf"{START}(?:yet|since|so far){END}|现在|目前|[吗啊]", re.IGNORECASE)
 _KINDS_IN_CHINESE = {
     "account": "账[户号]",
     "appointment": "预约",
@@ -79,10 +99,34 @@ def only_names_another(text: str) -> bool:
     return codes > 0 and not without_filler(rest)
 
 
+def asks_for_the_same(text: str) -> bool:
+    """As "do the same for BK-6001" does, and "what about BK-6001?" does not."""
+    return bool(_THE_SAME.search(text)) and only_names_another(_THE_SAME.sub(" ", text))
+
+
+def only_asks_for_news(text: str) -> bool:
+    """Whether it asks how things are and says of nothing, as "any news?" and 什么情况 do."""
+    return _is_only(_NEWS, text)
+
+
+def only_looks_again(text: str) -> bool:
+    return _is_only(_LOOK_AGAIN, text)
+
+
+def _is_only(words: re.Pattern[str], text: str) -> bool:
+    rest, count = words.subn(" ", half_width(text))
+    return count > 0 and not without_filler(_MEANWHILE.sub(" ", rest))
+
+
 def names_kind(text: str, noun: str) -> bool:
     """Whether it says "the booking" or 预订, which leaves no doubt about the kind of thing."""
-    pattern = rf"{phrase(noun)}|{_KINDS_IN_CHINESE.get(noun, '(?!)')}"
+    pattern = rf"{phrase(noun)}|{kind_in_chinese(noun) or '(?!)'}"
     return bool(re.search(pattern, _own(text), re.IGNORECASE))
+
+
+def kind_in_chinese(noun: str) -> str:
+    """A pattern for the noun, or nothing."""
+    return _KINDS_IN_CHINESE.get(noun, "")
 
 
 def points_at(text: str, noun: str) -> bool:
@@ -127,6 +171,10 @@ def noun_of(parameter: str) -> str:
 def codes_in(text: str) -> list[str]:
     """Words such as ORD-2024-0815 and INV20931."""
     return _CODE.findall(half_width(text))
+
+
+def without_codes(text: str) -> str:
+    return _CODE.sub(" ", half_width(text))
 
 
 def numbers_and_codes_in(text: str) -> list[str]:
