@@ -10,9 +10,10 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import calls_off, half_width, name_words, yes_or_no
-from reachnet_agents.worker.arguments.parameters import Parameter, as_text
+from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.reading import read_answer
 from reachnet_agents.worker.wording import Wording, literal, menu
 

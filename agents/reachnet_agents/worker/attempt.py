@@ -19,6 +19,7 @@ from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.briefing import meant
 from reachnet_agents.worker.choosing import Chooser
 from reachnet_agents.worker.history import History, read_history
+from reachnet_agents.worker.objections import Objections
 from reachnet_agents.worker.performance import Performance
 from reachnet_agents.worker.plan import Plan, Wish, steps_for
 from reachnet_agents.worker.planner import Planner
@@ -27,6 +28,7 @@ from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.routing import PocketedRouter
 from reachnet_agents.worker.subjects import Said
 from reachnet_agents.worker.summary import Outcome
+from reachnet_agents.worker.vocabulary import Vocabulary
 from reachnet_agents.worker.wording import literal
 
 
@@ -88,9 +90,10 @@ class Attempt:
         if skill is None:
             # A request that names its own subject is routed as if nothing had come before it.
             noun = "" if codes_in(self.text) else self.recollection.noun
-            lookup = self.recollection.last_lookup
-            chooser = Chooser(repertoire, router, interview, self.context, noun, lookup)
-            plan = await Planner(repertoire, chooser, interview).plan(self.text, given)
+            vocabulary, lookup = Vocabulary(repertoire, noun), self.recollection.last_lookup
+            chooser = Chooser(vocabulary, router, interview, self.context, lookup)
+            last = [name for name in self.recollection.last_actions if name in repertoire.offers]
+            plan = await Planner(vocabulary, chooser, interview, last).plan(self.text, given)
         elif skill in repertoire.offers:
             plan = Plan(steps_for([Wish(skill, self.text)], repertoire, given), given)
         else:
@@ -118,6 +121,7 @@ class Attempt:
             max_iterations=self.repertoire.agent.max_iterations,
             digest_characters=characters,
             window=window,
+            objection=Objections(self.repertoire, self.text).to,
         )
         results = _in_plan_order((await self._history()).results, pursuit.results)
         used = [value for result in pursuit.results for value in result.call.arguments.values()]

@@ -106,6 +106,15 @@ def split(request: str, whole_phrases: Iterable[str] = ()) -> list[Clause]:
     return _in_order_of_time(clauses, request)
 
 
+def would_split(phrase: str) -> bool:
+    return bool(_JOINT.search(half_width(phrase))) and len(split(phrase)) > 1
+
+
+def joined_in(clauses: list[Clause]) -> set[Clause]:
+    """Those on either side of a word such as "and"."""
+    return {clause for pair in pairwise(clauses) if pair[1].is_joined for clause in pair}
+
+
 def _in_order_of_time(clauses: list[Clause], request: str) -> list[Clause]:
     """Both "A after you do B" and "Before you do A, B" put B first."""
     ordered = list(clauses)

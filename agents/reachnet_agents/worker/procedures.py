@@ -9,8 +9,8 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, RunError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.skills.agentfile import Procedure
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
-from reachnet_agents.worker.arguments.parameters import as_text
 
 _REFERENCE = lazy_regex(r"\{(?P<skill>[\w -]+)\.(?P<path>[\w.-]+)\}")
 

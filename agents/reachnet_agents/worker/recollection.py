@@ -9,11 +9,12 @@ from pydantic import JsonValue
 
 from reachnet.contracts.action import Scene, Subject
 from reachnet.contracts.base import JsonObject
+from reachnet.skills.placeholders import as_text
 from reachnet.skills.results import parse_result
 from reachnet.text.phrases import START, blanked, half_width, phrase
 from reachnet.text.references import are_alike, codes_in, names_kind, noun_of, points_elsewhere
 from reachnet_agents.worker.arguments.corrections import superseded
-from reachnet_agents.worker.arguments.parameters import Parameter, as_text
+from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.reading import distinct, read
 
 FRESH_SECONDS = 24 * 3600
@@ -46,6 +47,10 @@ class Recollection:
     @property
     def last_lookup(self) -> str:
         return next((scene.lookup for scene in self.scenes if scene.lookup), "")
+
+    @property
+    def last_actions(self) -> list[str]:
+        return self.scenes[0].actions if self.scenes else []
 
     def referents(self, parameter: Parameter, among: Sequence[Parameter]) -> Referents:
         """What the request may mean for an identifier that it does not give."""

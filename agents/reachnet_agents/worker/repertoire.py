@@ -1,6 +1,7 @@
 """What one worker can do, and the card that says so."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from importlib.metadata import version
 
 from a2a.types import AgentCard, AgentSkill
@@ -11,8 +12,10 @@ from reachnet.nodes.definition import NodeDefinition
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.tags import tags_of
 from reachnet.skills.agentfile import AgentFile, Procedure, ProcedureStep
+from reachnet.skills.placeholders import as_text
 from reachnet.text.phrases import name_words
 from reachnet_agents.worker.arguments.parameters import Parameter, identifiers_of, parameters_of
+from reachnet_agents.worker.clauses import would_split
 from reachnet_agents.worker.procedures import check_procedure
 
 _MODES = ["text/plain", "text/markdown", "application/json"]
@@ -71,9 +74,41 @@ class Repertoire:
             return str(error)
         return ""
 
-    @property
+    @cached_property
+    def single_offers(self) -> list[Candidate]:
+        return [offer for offer in self.offers.values() if not offer.parts]
+
+    @cached_property
+    def spoken_offers(self) -> Mapping[str, Candidate]:
+        return {name: with_own_name(offer) for name, offer in self.offers.items()}
+
+    @cached_property
+    def first_words(self) -> Mapping[str, set[str]]:
+        """Of each offer's name and description. Those of a saved procedure are anyone's words."""
+        return {
+            name: {*name_words(name)[:1], *name_words(offer.description)[:1]}
+            for name, offer in self.offers.items()
+            if name not in self.saved
+        }
+
+    @cached_property
+    def whole_phrases(self) -> list[str]:
+        """The triggers and choices that would otherwise be taken for two clauses."""
+        phrases = [phrase for offer in self.offers.values() for phrase in offer.triggers]
+        for parameter in self.every_parameter:
+            phrases += map(as_text, parameter.choices)
+            phrases += [alias for aliases in parameter.aliases.values() for alias in aliases]
+        return list(filter(would_split, dict.fromkeys(phrases)))
+
+    @cached_property
+    def every_parameter(self) -> list[Parameter]:
+        return [parameter for listed in self.parameters.values() for parameter in listed]
+
+    @cached_property
     def identifiers(self) -> list[Parameter]:
-        return [parameter for skill in self.nodes for parameter in self.identifiers_of(skill)]
+        """One of each name and pattern."""
+        listed = (parameter for skill in self.nodes for parameter in self.identifiers_of(skill))
+        return list({(each.name, each.pattern): each for each in listed}.values())
 
     def identifiers_of(self, skill: str) -> list[Parameter]:
         return identifiers_of(self.parameters[skill], self.nodes[skill].dangerous)
@@ -83,10 +118,12 @@ class Repertoire:
         return procedure.steps if procedure else [ProcedureStep(skill=offer)]
 
     def skills(self, offer: str) -> list[str]:
-        return [step.skill for step in self.steps(offer)]
+        return [step.skill for step in self.steps(offer)] if offer in self.procedures else [offer]
 
     def all_parameters(self, offer: str) -> list[Parameter]:
         """Those that a request can give: not those that a procedure fixes."""
+        if offer not in self.procedures:
+            return self.parameters[offer]
         steps = self.steps(offer)
         listed = (p for s in steps for p in self.parameters[s.skill] if p.name not in s.arguments)
         return list({parameter.name: parameter for parameter in listed}.values())
@@ -116,6 +153,16 @@ class Repertoire:
             default_output_modes=_MODES,
             skills=skills,
         )
+
+
+def with_own_name(offer: Candidate) -> Candidate:
+    """Has "close the ticket" trigger close_ticket. One word alone is too common to be a trigger."""
+    words = name_words(offer.name)
+    if len(words) < 2:
+        return offer
+    articles: tuple[list[str], ...] = ([], ["a"], ["an"], ["the"], ["my"], ["a", "new"])
+    spoken = [" ".join([words[0], *article, *words[1:]]) for article in articles]
+    return offer.model_copy(update={"triggers": [*offer.triggers, offer.name, *spoken]})
 
 
 def _procedure(saved: SavedProcedure) -> Procedure:

@@ -9,8 +9,7 @@ from reachnet.nodes.function import FunctionNode
 from reachnet.routing.candidate import Candidate, Picker, Route
 from reachnet.routing.router import Router
 from reachnet.runtime import Runtime
-from reachnet.text.phrases import name_words
-from reachnet_agents.worker.repertoire import Repertoire
+from reachnet_agents.worker.repertoire import Repertoire, with_own_name
 
 ROUTE_NODE = "worker:route"
 
@@ -48,24 +47,18 @@ class PocketedRouter:
 
     async def _route(self, request: RouteRequest, call: Call) -> Route:
         statistics = self._executor.statistics
-        offers = {**self._repertoire.offers, **{offer.name: offer for offer in request.saved}}
+        saved = {offer.name: with_own_name(offer) for offer in request.saved}
+        offers = {**self._repertoire.spoken_offers, **saved}
         candidates = []
-        for offer in (with_own_name(offers[name]) for name in request.among):
+        for offer in (offers[name] for name in request.among):
             health = min(statistics[skill.name].success_rate for skill in offer.parts or [offer])
-            candidates.append(offer.model_copy(update={"success_rate": health}))
+            is_ailing = health < 1
+            candidates.append(
+                offer.model_copy(update={"success_rate": health}) if is_ailing else offer
+            )
         # A model's tokens are charged to this call, so that a replay counts them too.
         context = replace(call.context, meter=Meter(call.context.meter.left))
         try:
             return await self._router.route(request.text, candidates, context, f"{call.id}:pick")
         finally:
             call.charge(context.meter.spent)
-
-
-def with_own_name(offer: Candidate) -> Candidate:
-    """Has "close the ticket" trigger close_ticket. One word alone is too common to be a trigger."""
-    words = name_words(offer.name)
-    if len(words) < 2:
-        return offer
-    articles: tuple[list[str], ...] = ([], ["a"], ["an"], ["the"], ["my"], ["a", "new"])
-    spoken = [" ".join([words[0], *article, *words[1:]]) for article in articles]
-    return offer.model_copy(update={"triggers": [*offer.triggers, offer.name, *spoken]})

@@ -10,9 +10,10 @@ from reachnet.contracts.action import Scene, Subject
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
 from reachnet.redaction import mask_secret_fields
+from reachnet.skills.placeholders import as_text
 from reachnet.text.phrases import half_width, name_words, phrase
 from reachnet.text.references import CODE_WORDS
-from reachnet_agents.worker.arguments.parameters import Parameter, as_text
+from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.shapes import shapes
 from reachnet_agents.worker.repertoire import Repertoire
 
@@ -62,12 +63,13 @@ def scene_of(results: Sequence[NodeResult], said: Said, repertoire: Repertoire) 
         for name, value in _mentioned(said.text, repertoire)
         if value not in called
     ]
-    offers = (repertoire.offers.get(result.call.node) for result in reversed(results))
-    lookups = (each.name for each in offers if each and each.answers and not each.dangerous)
+    offers = [offer for result in results if (offer := repertoire.offers.get(result.call.node))]
+    lookups = (each.name for each in reversed(offers) if each.answers and not each.dangerous)
     return Scene(
         subjects=_merged(subjects)[:MAX_SUBJECTS],
         unsaid=sorted(set(unsaid))[:_MAX_UNSAID],
         lookup=next(lookups, ""),
+        actions=list(dict.fromkeys(each.name for each in offers if not each.answers)),
     )
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from reachnet.contracts.action import ActionResult, ActionStep
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
-from reachnet_agents.worker.arguments.parameters import as_text
 from reachnet_agents.worker.tables import tables_in
 from reachnet_agents.worker.wording import Wording, literal
 

@@ -37,6 +37,8 @@ class Scene(Contract):
     """The names of identifiers that came up, but only from a tool or a model."""
     lookup: str = ""
     """The harmless skill that ran last, which "what about ORD-2?" runs again."""
+    actions: list[str] = []
+    """The skills that changed something, which "do the same for ORD-2" runs again."""
 
 
 class ActionRequest(Contract):

@@ -1,6 +1,6 @@
 """The restricted plan that a model may write, and the checks that decide which calls run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +12,9 @@ from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.nodes.schema import Schema
 
 MAX_CALLS = 8
+
+Exchange = tuple[str, str]
+"""A question to the caller, and its answer."""
 
 # Keywords by which a node may take arguments that `properties` does not name.
 _OPEN_ENDED = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "if", "$ref")
@@ -77,6 +80,7 @@ def screen(
     turn: int,
     nodes: Mapping[str, NodeDefinition],
     earlier: Sequence[NodeResult],
+    objection: Callable[[PlannedCall], str | None] = lambda _: None,
 ) -> Screening:
     screening = Screening()
     settled = {_identity(result.call): result for result in earlier if _is_settled(result, nodes)}
@@ -86,7 +90,8 @@ def screen(
         arguments = schema.coerce(proposal.arguments)
         assert isinstance(arguments, dict)
         call = PlannedCall(id=f"call:{turn}.{number}", node=proposal.node, arguments=arguments)
-        if reason := _fault(schema, arguments) or _repeat(settled.get(_identity(call))):
+        fault = _fault(schema, arguments) or _repeat(settled.get(_identity(call)))
+        if reason := fault or objection(call):
             screening.refusals.append(f"{describe(call)} was not run: {reason}")
         elif _identity(call) not in planned:
             planned.add(_identity(call))

@@ -4,13 +4,13 @@ Every id comes from the turn's number. When a paused task runs again, each model
 finds its pocket, and the loop is back where it stopped without having sent anything.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from reachnet.contracts.budget import Budget
 from reachnet.errors import BudgetError, NodeError
 from reachnet.models.chat import ChatModel
-from reachnet.models.plan import Plan, plan_for, screen
+from reachnet.models.plan import Exchange, Plan, plan_for, screen
 from reachnet.models.transcript import Transcript
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.nodes.executor import Executor
@@ -23,6 +23,9 @@ _STOP_WORDS = frozenset(
     {"stop", "no", "n", "cancel", "quit", "停", "停止", "不", "不要", "不用", "否", "取消"}
 )
 _NOTHING_LEFT = Budget(tokens=0, usd=0, seconds=0)
+
+Objection = Callable[[PlannedCall, Sequence[Exchange]], str | None]
+"""Why a call must not run, given the caller's answers so far. The model is told."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,10 @@ async def pursue(
     max_iterations: int,
     digest_characters: int,
     window: int,
+    objection: Objection = lambda *_: None,
 ) -> Pursuit:
     """Serve a request with the executor's public nodes. `InputRequired` pauses it."""
-    run = _Run(request, executor, context)
+    run = _Run(request, executor, context, objection)
     plan_type = plan_for(run.nodes)
     most_turns = max_iterations * (1 + MAX_EXTENSIONS)
     try:
@@ -66,7 +70,10 @@ async def pursue(
 
 
 class _Run:
-    def __init__(self, request: str, executor: Executor, context: CallContext) -> None:
+    def __init__(
+        self, request: str, executor: Executor, context: CallContext, objection: Objection
+    ) -> None:
+        self._objection = objection
         self.transcript = Transcript(request)
         self.nodes = {
             name: node for name, node in executor.definitions.items() if node.visibility == "public"
@@ -78,7 +85,10 @@ class _Run:
         """Do what the plan says, and return its answer if it is the last."""
         self.transcript.refusals = []
         if plan.calls:
-            screening = screen(plan.calls, turn, self.nodes, self.transcript.results)
+            results, exchanges = self.transcript.results, self.transcript.exchanges
+            screening = screen(
+                plan.calls, turn, self.nodes, results, lambda call: self._objection(call, exchanges)
+            )
             self.transcript.refusals = screening.refusals
             await self._call(screening.runnable)
         elif question := (plan.question or "").strip():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
-from reachnet.models.plan import describe
+from reachnet.models.plan import Exchange, describe
 from reachnet.models.prompt import Prompt, describe_offer, instructions
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.digest import digest
@@ -21,8 +21,7 @@ _SAID_BY_THE_LINES = frozenset({"title", "type", "properties", "required"})
 class Transcript:
     request: str
     results: list[NodeResult] = field(default_factory=list)
-    exchanges: list[tuple[str, str]] = field(default_factory=list)
-    """Each question to the caller, with its answer."""
+    exchanges: list[Exchange] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """Of the last plan only."""
 

@@ -4,12 +4,13 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.verbs import disclaims, verb_of
 from reachnet.text.mood import is_inquiry
+from reachnet.text.notices import notice_in
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import any_phrase, name_words
 from reachnet.text.places import gives_street
@@ -18,6 +19,7 @@ _VAGUE = frozenset(
     {"get", "set", "do", "make", "new", "send", "check", "change", "update", "find", "show"}
     | {"user", "customer", "info", "and", "to", "by", "for", "of"}
 )
+_NOTIFYING = frozenset({"notify", "notification", "inform", "remind", "message", "contact"})
 
 _DATE = lazy_regex(
     r"\d{4}[-/]\d\d?[-/]\d|\d ?月 ?\d|\d(?:st|nd|rd|th)? (?:of )?(?-i:[A-Z])[a-z]{2,8},? \d{4}"
@@ -28,26 +30,47 @@ _DATE = lazy_regex(
 
 def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None:
     """The only skill of whose name the text has a word that is in no other's, as "refund" is."""
-    said = _said(text)
     if is_inquiry(text):
         skills = [skill for skill in skills if skill.answers]
-    counts = Counter(word for skill in skills for word in set(name_words(skill.name)))
-    telling = {word for word, count in counts.items() if count == 1} - _VAGUE - {*noun.split()}
-    named = [skill for skill in skills if telling & said & set(name_words(skill.name))]
+    named = _named_by(text, skills, noun)
+    notifiers = [skill for skill in skills if _NOTIFYING & _words_of(skill.name)]
+    if notifiers and (notice := notice_in(text)):
+        # "Tell them about the refund" refunds nothing.
+        named = [skill for skill in _named_by(notice, skills, noun) if skill in notifiers]
+        named = named or [skill for skill in notifiers if "remind" not in _words_of(skill.name)]
     if not named and _DATE.search(text):
         # "Make it May 9" names no skill, and only one takes both a booking and a date.
         named = [skill for skill in skills if noun in skill.dated]
     return named[0].name if len(named) == 1 and not disclaims(named[0], verb_of(text)) else None
 
 
+def spoken_of(text: str, skills: Sequence[Candidate], noun: str = "") -> list[str]:
+    """Each skill that the text has a word for that is no other's, in whatever mood."""
+    named = [skill.name for skill in _named_by(text, skills, noun)]
+    told = (skill.name for skill in skills if _NOTIFYING & _words_of(skill.name))
+    return (list(told) if notice_in(text) else []) or named
+
+
 def speaks_of(text: str, skills: Sequence[Candidate], noun: str) -> bool:
     """Whether the text has a telling word of any of these skills' names, in whatever mood."""
-    words = {word for skill in skills for word in name_words(skill.name)}
+    words = {word for skill in skills for word in _words_of(skill.name)}
     return bool(_said(text) & words - _VAGUE - {*noun.split()})
 
 
 def other_words_for(word: str) -> list[str]:
     return _table().get(word, [])
+
+
+def _named_by(text: str, skills: Sequence[Candidate], noun: str) -> list[Candidate]:
+    said = _said(text) - _VAGUE - {*noun.split()}
+    holders = [(skill, words) for skill in skills if (words := said & _words_of(skill.name))]
+    counts = Counter(word for _, words in holders for word in words)
+    return [skill for skill, words in holders if any(counts[word] == 1 for word in words)]
+
+
+@lru_cache(maxsize=4096)
+def _words_of(name: str) -> frozenset[str]:
+    return frozenset(name_words(name))
 
 
 def _said(text: str) -> set[str]:

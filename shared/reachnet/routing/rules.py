@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from reachnet.routing.candidate import Candidate
 from reachnet.settings import Rule
@@ -16,9 +17,9 @@ def matching_rules(
     request: str, rules: Sequence[Rule], candidates: Sequence[Candidate]
 ) -> list[Rule]:
     """The rules that the request triggers and whose target is on offer, in their given order."""
-    words = _words(request)
+    words = _words(request) if rules else ""
     names = {candidate.name for candidate in candidates}
-    return [rule for rule in rules if rule.target in names and _words(rule.trigger) in words]
+    return [rule for rule in rules if rule.target in names and _phrase(rule.trigger) in words]
 
 
 def triggered(request: str, candidates: Sequence[Candidate]) -> list[str]:
@@ -28,7 +29,7 @@ def triggered(request: str, candidates: Sequence[Candidate]) -> list[str]:
         (candidate.name, phrase)
         for candidate in candidates
         for trigger in candidate.triggers
-        if (phrase := _words(trigger)) in words
+        if (phrase := _phrase(trigger)) in words
     ]
     names = (
         name
@@ -42,3 +43,6 @@ def _words(text: str) -> str:
     """The text with one space around each word, so that a substring is a run of whole words."""
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return f" {' '.join(words)} "
+
+
+_phrase = lru_cache(maxsize=16_384)(_words)

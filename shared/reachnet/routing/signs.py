@@ -7,6 +7,7 @@ from dataclasses import replace
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.decision import Score
 from reachnet.text.mood import asks_how_it_stands, is_inquiry, only_looks
+from reachnet.text.patterns import kept_regex
 from reachnet.text.phrases import END, QUOTED, START, any_phrase, half_width
 from reachnet.text.references import is_for_documents, only_names_another
 
@@ -23,16 +24,16 @@ def identifiers_for(candidate: Candidate, text: str) -> list[tuple[str, str]]:
     return [
         (name, found[0].upper() if re.fullmatch(pattern, found[0].upper()) else found[0])
         for name, pattern in candidate.patterns.items()
-        for found in re.finditer(
-            rf"{START}(?<!\w-)(?:{pattern}){END}(?!-\w)", plain, re.ASCII | re.IGNORECASE
-        )
+        for found in kept_regex(
+            rf"{START}(?<!\w-)(?:{pattern}){END}(?!-\w)", re.ASCII | re.IGNORECASE
+        ).finditer(plain)
         if re.search(r"\d", found[0]) and re.search("[A-Za-z]", found[0])
     ]
 
 
 def names_value(candidate: Candidate, text: str) -> bool:
     values = candidate.values
-    return bool(values and re.search(any_phrase(values), half_width(text), re.IGNORECASE))
+    return bool(values and kept_regex(any_phrase(values), re.IGNORECASE).search(half_width(text)))
 
 
 def with_signs(request: str, scores: Sequence[Score]) -> list[Score]:

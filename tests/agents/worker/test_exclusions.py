@@ -48,6 +48,9 @@ async def test_a_list_of_choices_gets_the_rest(refunds):
         "2025 refunds, excluding refunds from East China": [SOUTH, NORTH, SOUTHWEST],
         "2025 refunds for South China, not East China": [SOUTH],
         "2025 refunds for East China and North China": [EAST, NORTH],
+        "Summarise 2025 East China refunds in a tidy spreadsheet for my manager": [EAST],
+        "Kindly pull all the refunds issued in the East China region during 2025, thanks": [EAST],
+        "麻烦汇总一下去年华东那边发生的所有退款明细": [EAST],
         "导出最近30天华北和西南的退款记录并发到我的邮箱": [NORTH, SOUTHWEST],
     }.items():
         task = await ask(refunds, request)
@@ -77,6 +80,18 @@ async def test_a_condition_that_nothing_takes_is_asked_about(refunds):
         "把去年华东500元以上的退款发给我": "500元以上",
         "把去年华东金额超过500的退款发给我": "超过500",
         "把去年华东和西北的退款发给我": "西北",
+        "E-mail me last quarter's damaged refunds for East China": "damaged",
+        "Damaged East China refunds for 2025": "Damaged",
+        "Export the late or fraudulent 2025 North China refunds": "late or fraudulent",
+        "2025 East China refunds for damaged goods": "for damaged goods",
+        "2025 refunds caused by late delivery in East China": "caused by late delivery",
+        "2025 East China refunds that were disputed, and mail it to me": "that were disputed",
+        "The VIP refund report for East China, 2025": "VIP",
+        "2025 East China refunds, only the big ones": "only the big ones",
+        "把去年华东破损的退款发给我": "破损",
+        "导出因质量问题产生的去年华东退款记录": "因质量问题",
+        "把去年华东的退款里未完成的发给我": "未完成",
+        "把去年华东的退款发给我，只要大额的": "只要大额的",
         "把去年东北、华东的退款发给我": "东北",
     }.items():
         task = await ask(refunds, request)

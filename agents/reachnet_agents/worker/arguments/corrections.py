@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from reachnet.text.language import HAN
@@ -30,6 +31,15 @@ class _Frame:
     tail: str
     denies: bool = True
     """Otherwise the old value may be the start of a range or of a journey."""
+
+
+@dataclass(frozen=True)
+class Replaced:
+    parameter: Parameter
+    span: Span
+    """With the words on either side that say it is replaced."""
+    text: str
+    is_denied: bool
 
 
 _FRAMES = (
@@ -85,17 +95,17 @@ _NAME = lazy_regex(r"[A-Z][\w.]*(?: [A-Z][\w.]*){0,3}|[\u3400-\u9fff]{2,4}")
 
 def superseded(parameters: Sequence[Parameter], text: str) -> list[Span]:
     """For one skill, which may take both ends of "from X to Y"."""
-    return [span for span, *_ in _found(parameters, text)]
+    return [old.span for old in replaced(parameters, text)]
 
 
 def corrected(skills: Sequence[Sequence[Parameter]], request: str) -> str:
     """Without the old values whose commas and denials would split a clause in two."""
     has_journeys = any(sum(p.is_place for p in parameters) > 1 for parameters in skills)
     spans = {
-        span
+        old.span
         for parameters in skills
-        for span, frame, parameter in _found(parameters, request)
-        if frame.denies or (parameter.is_place and not has_journeys)
+        for old in replaced(parameters, request)
+        if old.is_denied or (old.parameter.is_place and not has_journeys)
     }
     if not spans:
         return request
@@ -106,20 +116,31 @@ def _joint(gap: re.Match[str]) -> str:
     return "" if HAN.match(gap.string, gap.end()) else " "
 
 
-def _found(parameters: Sequence[Parameter], text: str) -> Iterator[tuple[Span, _Frame, Parameter]]:
-    if not _MAY_CORRECT.search(text):
-        return
-    plain = half_width(text)
-    masked = blanked(plain, [(q.start() + 1, q.end() - 1) for q in QUOTED.finditer(plain)], "\1")
-    if any(parameter.is_prose for parameter in parameters):
-        masked = _PASSED_ON.sub(lambda found: "\1" * len(found[0]), masked)
-    for frame in _FRAMES:
+def replaced(parameters: Sequence[Parameter], text: str) -> Iterator[Replaced]:
+    """At most one."""
+    masked, framed = _framed(text, any(parameter.is_prose for parameter in parameters))
+    plain = half_width(text) if framed else ""
+    for frame, readings in framed:
         able = [p for p in parameters if _may_be_replaced(p, parameters, frame, masked)]
-        for span, old in _readings(frame, masked, plain) if able else ():
+        for span, old in readings if able else ():
             rest = blanked(plain, [span])
             if parameter := next((p for p in able if _replaces(p, old, rest)), None):
-                yield span, frame, parameter
+                yield Replaced(parameter, span, old, frame.denies)
                 return
+
+
+# One request is read for each of a worker's skills in turn.
+@lru_cache(maxsize=32)
+def _framed(text: str, passes_on: bool) -> tuple[str, list[tuple[_Frame, list[tuple[Span, str]]]]]:
+    """The text without what is quoted or passed on, and the frames that it has."""
+    if not _MAY_CORRECT.search(text):
+        return text, []
+    plain = half_width(text)
+    masked = blanked(plain, [(q.start() + 1, q.end() - 1) for q in QUOTED.finditer(plain)], "\1")
+    if passes_on:
+        masked = _PASSED_ON.sub(lambda found: "\1" * len(found[0]), masked)
+    read = ((frame, list(_readings(frame, masked, plain))) for frame in _FRAMES)
+    return masked, [(frame, readings) for frame, readings in read if readings]
 
 
 def _readings(frame: _Frame, masked: str, plain: str) -> Iterator[tuple[Span, str]]:

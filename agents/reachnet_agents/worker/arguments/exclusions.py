@@ -7,10 +7,11 @@ from itertools import islice
 
 from pydantic import JsonValue
 
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, blanked, half_width
 from reachnet_agents.worker.arguments.mentions import Mention, labels, mentions
-from reachnet_agents.worker.arguments.parameters import Parameter, as_text
+from reachnet_agents.worker.arguments.parameters import Parameter
 
 EXCEPT = (
     rf"{START}(?:except(?:ing)?|other than|exclud(?:e|ing)|excl\.|apart from|aside from"
@@ -85,6 +86,11 @@ def exclusions(
     ]
 
 
+def may_exclude(text: str) -> bool:
+    plain = half_width(text)
+    return bool(_LEAD.search(plain) or _TAIL.search(plain))
+
+
 def remaining(
     excluded: Sequence[Exclusion], chosen: Sequence[Mention], text: str
 ) -> list[JsonValue]:
@@ -95,15 +101,15 @@ def remaining(
     if parameter.kind == "period":
         return [] if any(overlap(a, b) for a in wanted for b in banned) else wanted
     if parameter.is_list and parameter.kind == "choice":
-        named = [m for m in chosen if not any(map(_is_everything, items([m])))]
+        named = [m for m in chosen if not any(map(is_everything, items([m])))]
         # In "except A, B" and 除了A，B也要, it is open which of the two are wanted.
         later = [m for m in named if m.start >= first[1]]
         is_open = later and not _INSTEAD.search(text, first[1], later[0].start)
         if is_open or _BESIDES.match(text, first[0]):
             return []
-        if not named and not any(map(_is_everything, banned)):
+        if not named and not any(map(is_everything, banned)):
             wanted = parameter.choices
-    return [value for value in wanted if value not in banned and not _is_everything(value)]
+    return [value for value in wanted if value not in banned and not is_everything(value)]
 
 
 def is_met_by_default(excluded: Sequence[Exclusion]) -> bool:
@@ -112,7 +118,7 @@ def is_met_by_default(excluded: Sequence[Exclusion]) -> bool:
     default = parameter.schema.get("default")
     banned = items([mention for each in excluded for mention in each.mentions])
     is_one = parameter.kind == "choice" and not parameter.is_list and default is not None
-    return is_one and default not in banned and not _is_everything(default)
+    return is_one and default not in banned and not is_everything(default)
 
 
 def items(found: Sequence[Mention]) -> list[JsonValue]:
@@ -120,7 +126,7 @@ def items(found: Sequence[Mention]) -> list[JsonValue]:
     return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
-def _is_everything(value: JsonValue) -> bool:
+def is_everything(value: JsonValue) -> bool:
     return bool(_EVERYTHING.match(as_text(value)))
 
 

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from reachnet.text.patterns import lazy_regex
+from reachnet.text.patterns import kept_regex, lazy_regex
 from reachnet.text.phrases import END, START, any_phrase, blanked, half_width, without_filler
 from reachnet.text.places import place_in
-from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
+from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels, may_be_labelled
 from reachnet_agents.worker.arguments.parameters import Parameter
 
 _SAYING = (
-    rf":(?!//|(?<=\d:)\d)|{START}(?:saying|that says|to say|that(?= \w+ \w)){END}:?|说(?!明):?"
+    rf":(?!//|(?<=\d:)\d)|{START}(?:saying|that says|to say"
+    # In "pass that on to them" and "refund that one for me", it only points.
+    rf"|that(?! (?:on|along|to|for|with|one|now|too|as){END})(?= \w+ \w)){END}:?"
+    r"|说(?!明|一[声下]):?"
 )
 _ABOUT = rf"{START}(?:about|regarding|because|mentioning|containing|matching){END}|关于"
 _SEEKING = rf"{START}(?:for|on){END}|搜索|查找"
@@ -74,6 +77,8 @@ def _stands_apart(mention: Mention, text: str) -> bool:
 def _label_in(
     parameter: Parameter, among: Sequence[Parameter], text: str, firm: Sequence[Mention]
 ) -> tuple[int, int] | None:
+    if not may_be_labelled(parameter, text):
+        return None
     label = labels(parameter, among)
     # A bare "message" may be a verb, as in "message the customer".
     pattern = (
@@ -83,7 +88,7 @@ def _label_in(
     if not parameter.is_prose:
         pattern += rf"|(?<=\s){any_phrase([parameter.name])}"
     masked = blanked(text, [(m.start, m.end) for m in firm], _TAKEN)
-    spans = [found.span() for found in re.finditer(pattern, masked, re.IGNORECASE)]
+    spans = [found.span() for found in kept_regex(pattern, re.IGNORECASE).finditer(masked)]
     return next((span for span in spans if re.match(r"\s*[^\s\0:]", masked[span[1] :])), None)
 
 

@@ -6,12 +6,14 @@ Only what is plainly a condition counts, since each one costs the caller a quest
 import re
 from collections.abc import Iterator, Sequence
 
+from reachnet.skills.placeholders import as_text
 from reachnet.text.language import HAN
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.exclusions import ASIDE, EXCEPT
 from reachnet_agents.worker.arguments.mentions import Mention
-from reachnet_agents.worker.arguments.parameters import Parameter, as_text
+from reachnet_agents.worker.arguments.parameters import Parameter
+from reachnet_agents.worker.arguments.qualifiers import Topic, qualifiers
 from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import EMAIL
 
@@ -43,14 +45,19 @@ _OBJECT = rf" (?:it|me|us|them|the|an?|this|that|my){END}"
 _HAN_AND = r"(?:以及|[、和与及或跟])"
 
 
-def leftovers(skills: Sequence[Sequence[Parameter]], request: str) -> list[str]:
+def leftovers(
+    skills: Sequence[Sequence[Parameter]], request: str, topic: Topic | None = None
+) -> list[str]:
     """`skills` are the parameters of all that will run."""
     plain = half_width(request)
     taken = [found.span() for found in QUOTED.finditer(plain)]
     choices: list[tuple[Parameter, Mention]] = []
-    has_subject = False
+    has_subject = has_open_text = False
     for parameters in skills:
         reading, by_name = read(parameters, request), {p.name: p for p in parameters}
+        # The words that are left may be what it will ask for.
+        lacking = (p for p in parameters if p.required and p.name not in reading.values)
+        has_open_text |= any(parameter.kind == "text" for parameter in lacking)
         taken += [each.marker for each in reading.excluded]
         for mention in [*reading.spans, *(m for each in reading.excluded for m in each.mentions)]:
             parameter = by_name[mention.parameter]
@@ -65,6 +72,8 @@ def leftovers(skills: Sequence[Sequence[Parameter]], request: str) -> list[str]:
     # Of one named order, "over 500 yuan" is a description, and selects nothing.
     if not has_subject:
         spans += [found.span() for form in (_AMOUNT, _LEFT_OUT) for found in form.finditer(rest)]
+    if topic and not (has_subject or has_open_text):
+        spans += qualifiers(topic, blanked(rest, spans, "\0"))
     texts = dict.fromkeys(request[start:end].strip() for start, end in sorted(spans))
     return [text for text in texts if not any(text != other and text in other for other in texts)]
 

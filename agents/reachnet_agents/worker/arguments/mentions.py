@@ -5,13 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain, islice
 
 from pydantic import JsonValue
 
 from reachnet.contracts.base import canonical_json
 from reachnet.skills.results import parse_result
-from reachnet.text.phrases import QUOTED, any_phrase, half_width, phrase, yes_or_no
+from reachnet.text.patterns import kept_regex
+from reachnet.text.phrases import (
+    QUOTED,
+    any_phrase,
+    half_width,
+    may_occur,
+    name_words,
+    phrase,
+    yes_or_no,
+)
 from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.shapes import shapes
 
@@ -75,8 +85,18 @@ class Mention:
 
 def labels(parameter: Parameter, among: Sequence[Parameter]) -> str:
     """A pattern for the words that name this parameter and no other."""
-    taken = {word for other in among if other is not parameter for word in _names(other)}
-    return any_phrase([parameter.name, *(_names(parameter) - taken)])
+    return _labels(parameter.name, tuple(other.name for other in among if other is not parameter))
+
+
+@lru_cache(maxsize=4096)
+def _labels(name: str, others: tuple[str, ...]) -> str:
+    taken = {word for other in others for word in _names(other)}
+    return any_phrase([name, *(_names(name) - taken)])
+
+
+def may_be_labelled(parameter: Parameter, text: str) -> bool:
+    folded = text.casefold()
+    return any(may_occur(name, folded) for name in (parameter.name, *_names(parameter.name)))
 
 
 def mentions(parameters: Sequence[Parameter], text: str) -> list[Mention]:
@@ -113,13 +133,16 @@ def value_of(parameter: Parameter, written: str) -> JsonValue:
     return parameter.accepted(values[0]) if len(set(map(canonical_json, values))) == 1 else None
 
 
-def _names(parameter: Parameter) -> set[str]:
-    synonyms = (synonym for word in parameter.words for synonym in _SYNONYMS.get(word, []))
-    return {*parameter.words, *synonyms}
+@lru_cache(maxsize=4096)
+def _names(name: str) -> frozenset[str]:
+    words = name_words(name)
+    return frozenset(words).union(*(_SYNONYMS.get(word, []) for word in words))
 
 
 def _assigned(parameter: Parameter, text: str) -> Iterator[Mention]:
     plain = half_width(text)
+    if "=" not in plain:
+        return
     for found in re.finditer(
         rf"{phrase(parameter.name)}\s*=\s*({_ASSIGNED_VALUE})", plain, re.IGNORECASE
     ):
@@ -133,10 +156,9 @@ def _assigned(parameter: Parameter, text: str) -> Iterator[Mention]:
 
 def _shaped(parameter: Parameter, text: str, label: str) -> Iterator[Mention]:
     plain = half_width(text)
-    after = re.compile(rf"[\s-]?{label}", re.IGNORECASE)
     for start, end, value in shapes(parameter, plain):
         certainty = Certainty.DISTINCTIVE if parameter.is_distinctive else Certainty.BARE
-        following = after.match(plain, end)
+        following = kept_regex(rf"[\s-]?{label}", re.IGNORECASE).match(plain, end)
         # In "from A to B", the word after A is the label of B.
         if _is_labelled(plain, start, label) or (following and not _leads(following[0])):
             certainty = Certainty.LABELLED
@@ -153,7 +175,7 @@ def _quoted(parameter: Parameter, text: str, label: str) -> Iterator[Mention]:
 
 
 def _is_labelled(text: str, start: int, label: str) -> bool:
-    before = re.compile(rf"{label}{_LINK}$", re.IGNORECASE)
+    before = kept_regex(rf"{label}{_LINK}$", re.IGNORECASE)
     return bool(before.search(text, max(0, start - _LABEL_REACH), start))
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
-from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError
 from reachnet.nodes.definition import NodeDefinition
 from reachnet.nodes.properties import (
@@ -20,6 +20,7 @@ from reachnet.nodes.properties import (
     type_of,
 )
 from reachnet.nodes.schema import Schema
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words
 from reachnet.text.references import CODE_WORDS
@@ -79,7 +80,7 @@ class Parameter:
         """Whether its values can be told by their look alone."""
         return self.kind in ("choice", "pattern", "email", "date", "period", "uri")
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
         return not CODE_WORDS.isdisjoint(self.words[-1:])
 
@@ -87,7 +88,7 @@ class Parameter:
     def is_search(self) -> bool:
         return not _SEARCH_NAMES.isdisjoint(self.words)
 
-    @property
+    @cached_property
     def is_prose(self) -> bool:
         """Whether it takes a phrase or more, and not a name."""
         return self.kind == "text" and not _PROSE_NAMES.isdisjoint(self.words[-1:])
@@ -97,7 +98,7 @@ class Parameter:
         """Whether unlabelled words go to it, and not to an optional subject beside it."""
         return not self.required and self.words[-1:] in (["text"], ["message"], ["body"])
 
-    @property
+    @cached_property
     def is_place(self) -> bool:
         is_address = self.words[-1:] in (["address"], ["地址"])
         return self.kind == "text" and is_address and _NOT_POSTAL.isdisjoint(self.words)
@@ -113,7 +114,8 @@ class Parameter:
     @cached_property
     def aliases(self) -> dict[str, list[str]]:
         """Other words for the choices, by choice."""
-        return TypeAdapter(dict[str, list[str]]).validate_python(self.schema.get("aliases", {}))
+        stated = self.schema.get("aliases")
+        return {} if stated is None else TypeAdapter(dict[str, list[str]]).validate_python(stated)
 
     @cached_property
     def pattern(self) -> str | None:
@@ -131,10 +133,6 @@ class Parameter:
         fields = (problem.field for problem in self.owner.problems(arguments))
         refused = any(f"{field}.".startswith(f"{self.name}.") for field in fields)
         return None if refused else arguments[self.name]
-
-
-def as_text(value: JsonValue) -> str:
-    return value if isinstance(value, str) else canonical_json(value)
 
 
 def identifiers_of(parameters: Sequence[Parameter], is_dangerous: bool) -> list[Parameter]:

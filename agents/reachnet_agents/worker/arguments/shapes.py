@@ -8,10 +8,11 @@ from decimal import Decimal
 
 from pydantic import JsonValue
 
-from reachnet.text.patterns import lazy_regex
+from reachnet.skills.placeholders import as_text
+from reachnet.text.patterns import kept_regex, lazy_regex
 from reachnet.text.periods import periods
-from reachnet.text.phrases import END, START, any_phrase, phrase
-from reachnet_agents.worker.arguments.parameters import Kind, Parameter, as_text
+from reachnet.text.phrases import END, START, any_phrase, may_occur, phrase
+from reachnet_agents.worker.arguments.parameters import Kind, Parameter
 
 Shape = tuple[int, int, JsonValue]
 """Where it starts and ends, and its value."""
@@ -58,22 +59,26 @@ def periods_in(text: str) -> Iterator[Shape]:
 
 
 def _choices(parameter: Parameter, text: str) -> Iterator[Shape]:
+    folded = text.casefold()
     for choice in parameter.choices:
         name = as_text(choice)
-        pattern = any_phrase([name, *parameter.aliases.get(name, [])])
+        names = [name, *parameter.aliases.get(name, [])]
+        if not any(may_occur(each, folded) for each in names):
+            continue
+        pattern = any_phrase(names)
         pattern = _ALONE % pattern if name.isdecimal() else pattern
         # As capitals, "IT", "US" and "A" are names. In small letters they are ordinary words.
         is_short = len(name) <= 2 and name.isalpha() and name.isascii()
-        for found in re.finditer(pattern, text, re.IGNORECASE):
+        for found in kept_regex(pattern, re.IGNORECASE).finditer(text):
             is_word = is_short and found[0] != name and found[0].islower() and found[0] != text
             if not is_word and not _DENIED.search(text, max(0, found.start() - 16), found.start()):
                 yield *found.span(), choice
 
 
 def _patterns(parameter: Parameter, text: str) -> Iterator[Shape]:
-    exact = re.compile(parameter.pattern or "", re.ASCII)
-    for found in re.finditer(_ALONE % exact.pattern, text, re.ASCII | re.IGNORECASE):
-        written = found[0]
+    pattern = parameter.pattern or ""
+    for found in kept_regex(_ALONE % pattern, re.ASCII | re.IGNORECASE).finditer(text):
+        written, exact = found[0], kept_regex(pattern, re.ASCII)
         recased = (written.upper(), written.lower()) if re.search(r"\d", written) else ()
         if value := next(filter(exact.fullmatch, (written, *recased)), None):
             yield *found.span(), value
@@ -90,7 +95,7 @@ def _numbers(_: Parameter, text: str) -> Iterator[Shape]:
 def _booleans(parameter: Parameter, text: str) -> Iterator[Shape]:
     name = phrase(" ".join(parameter.words).removeprefix("is "))
     pattern = rf"(?P<before>{_DENIAL})?{name}(?:(?: is)? (?P<after>no|false|off){END})?"
-    for found in re.finditer(pattern, text, re.IGNORECASE):
+    for found in kept_regex(pattern, re.IGNORECASE).finditer(text):
         yield *found.span(), not (found["before"] or found["after"])
 
 

@@ -1,0 +1,158 @@
+"""Sorts a request's clauses into wishes, prohibitions, and those that nothing fits."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
+from reachnet.text.phrases import without_filler
+from reachnet.text.references import refers_back
+from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
+from reachnet_agents.worker.arguments.mentions import mentions
+from reachnet_agents.worker.arguments.reading import holds_only_values, read
+from reachnet_agents.worker.choosing import Chooser
+from reachnet_agents.worker.clauses import Clause, joined_in, split, would_split
+from reachnet_agents.worker.plan import Wish
+from reachnet_agents.worker.repertoire import Repertoire
+from reachnet_agents.worker.vocabulary import Vocabulary
+
+_AGAIN = lazy_regex(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sorter:
+    """For one run of one task."""
+
+    vocabulary: Vocabulary
+    chooser: Chooser
+
+    @property
+    def repertoire(self) -> Repertoire:
+        return self.vocabulary.repertoire
+
+    def clauses_of(self, request: str) -> list[Clause]:
+        """A trigger, a choice or a list of exclusions is never split."""
+        listed = (
+            request[min(each.listed[0], each.marker[1]) : each.listed[1]]
+            for each in self._exclusions(request)
+        )
+        return split(request, [*self.repertoire.whole_phrases, *filter(would_split, listed)])
+
+    async def sort(
+        self, clauses: list[Clause], request: str
+    ) -> tuple[list[Wish], list[Clause], list[Clause]]:
+        """The wishes, the clauses that forbid, and those that nothing fits."""
+        wishes: list[Wish] = []
+        forbidden: list[Clause] = []
+        unfit: list[Clause] = []
+        waiting: list[str] = []
+        open_end: int | None = None
+        remarks = self._remarks(clauses)
+        for number, clause in enumerate(clauses):
+            if open_end and open_end <= clause.start:
+                longer = replace(wishes[-1], text=wishes[-1].text + request[open_end : clause.end])
+                if self._continues(wishes[-1], clause) or self._extends_place(longer, clause):
+                    wishes[-1], open_end = longer, clause.end
+                    continue
+            open_end = None
+            if wishes and self._narrows(wishes[-1], clause):
+                wishes[-1] = replace(wishes[-1], text=f"{wishes[-1].text}; {clause.text}")
+            elif clause.forbids and not (clauses[1:] and self._only_excludes(clause)):
+                forbidden.append(clause)
+            elif clause.is_condition or (clauses[1:] and self._asks_nothing(clause)):
+                waiting.append(clause.text)
+            elif clause not in remarks and (
+                offer := await self.chooser.choose(clause.text, request, f"route:{number}")
+            ):
+                wishes.append(Wish(offer, ", ".join([*waiting, clause.text]), clause.is_later))
+                waiting, open_end = [], clause.end
+            else:
+                unfit.append(clause)
+        if wishes and waiting:
+            wishes[-1] = replace(wishes[-1], text=", ".join([*waiting, wishes[-1].text]))
+        return self._without_echoes(wishes), forbidden, unfit
+
+    def _remarks(self, clauses: list[Clause]) -> list[Clause]:
+        """In a follow-up, any words resemble some request about the last thing.
+
+        So where one clause plainly asks for something, those that only stand beside it are not
+        routed. Where none does, the clauses are routed as one.
+        """
+        if not self.vocabulary.noun or not clauses[1:]:
+            return []
+        joined = joined_in(clauses)
+        plain = [c for c in clauses if not c.forbids and self.vocabulary.names_action(c.text)]
+        asking = [
+            c for c in plain if not c.is_statement or self.vocabulary.by_place(c.text)
+        ] or plain
+        if not asking and (joined or any(clause.forbids for clause in clauses)):
+            aimed = [c for c in clauses if c in joined or refers_back(c.text)]
+            return [clause for clause in clauses if clause.is_statement or clause not in aimed]
+        return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
+
+    def _without_echoes(self, wishes: list[Wish]) -> list[Wish]:
+        """ "Refund it, I want my money back" is two clauses and one refund."""
+        kept: list[Wish] = []
+        for wish in wishes:
+            # "…, then mail it to me" names a later step of the same procedure.
+            is_step = wish.offer in self.repertoire.procedures and not _AGAIN.search(wish.text)
+            if kept and kept[-1].offer == wish.offer and (is_step or not wish.is_later):
+                parameters = self.repertoire.all_parameters(wish.offer)
+                first, second = (read(parameters, each.text).spans for each in (kept[-1], wish))
+                if not (first and second) and not self.repertoire.is_agent(wish.offer):
+                    # Free text runs to the end, so the clause that has values goes last.
+                    texts = (wish.text, kept[-1].text) if first else (kept[-1].text, wish.text)
+                    kept[-1] = replace(kept[-1], text="; ".join(texts))
+                    continue
+            kept.append(wish)
+        return kept
+
+    def _continues(self, wish: Wish, clause: Clause) -> bool:
+        """Whether the clause gives more values for the wish, or goes on with its free text."""
+        parameters = self.repertoire.all_parameters(wish.offer)
+        if clause.is_later or clause.is_condition or self.vocabulary.names_action(clause.text):
+            return False
+        if not clause.forbids and holds_only_values(parameters, clause.text):
+            return True
+        prose = {parameter.name for parameter in parameters if parameter.is_prose}
+        length = len(wish.text.rstrip())
+        is_open = any(
+            mention.parameter in prose and mention.end >= length and wish.text[length - 1].isalnum()
+            for mention in read(parameters, wish.text).spans
+        )
+        return is_open and not (clause.is_joined and HAN.match(clause.text))
+
+    def _narrows(self, wish: Wish, clause: Clause) -> bool:
+        """Whether the clause leaves values out of the wish, as "but not East China" does."""
+        parameters = self.repertoire.all_parameters(wish.offer)
+        excluded = read(parameters, clause.text).excluded
+        if not excluded or clause.is_later or self.vocabulary.named(clause.text) - {wish.offer}:
+            return False
+        opens = not without_filler(clause.text[: excluded[0].span[0]])
+        is_list = excluded[0].parameter.is_list
+        return (opens and is_list) or holds_only_values(parameters, clause.text)
+
+    def _only_excludes(self, clause: Clause) -> bool:
+        return self._asks_nothing(clause) and any(
+            each.parameter.is_list for each in self._exclusions(clause.text)
+        )
+
+    def _extends_place(self, wish: Wish, clause: Clause) -> bool:
+        """Whether an address runs on into the clause with which the wish ends."""
+        if clause.is_joined or clause.forbids or self.vocabulary.named(clause.text) - {wish.offer}:
+            return False
+        places = [p for p in self.repertoire.all_parameters(wish.offer) if p.is_place]
+        start = len(wish.text) - len(clause.text)
+        return any(m.start < start < m.end for m in read(places, wish.text).spans)
+
+    def _asks_nothing(self, clause: Clause) -> bool:
+        return not self.vocabulary.names_action(clause.text) and any(
+            holds_only_values(parameters, clause.text)
+            for parameters in self.repertoire.parameters.values()
+        )
+
+    def _exclusions(self, text: str) -> Iterator[Exclusion]:
+        for parameters in self.repertoire.parameters.values() if may_exclude(text) else ():
+            if mentions(parameters, text) or exclusions(parameters, text):
+                yield from read(parameters, text).excluded
