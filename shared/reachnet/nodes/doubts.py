@@ -17,8 +17,6 @@ class DoubtRow(SQLModel, table=True):
     __tablename__ = "doubted_goal"
     goal: str = Field(primary_key=True)
     attempts: int
-    undecided: str
-    """Always an empty list. A replica of an earlier release reads it."""
 
 
 DOUBTS = table_of(DoubtRow)
@@ -50,5 +48,5 @@ def doubt_about(db: Connection, goal: str) -> Doubt:
 def cast_doubt(db: Connection, goals: Collection[str], doubt: Doubt) -> None:
     """On these goals and no others."""
     db.execute(delete(DOUBTS))
-    if rows := [{"goal": goal, "attempts": doubt.attempts, "undecided": "[]"} for goal in goals]:
+    if rows := [{"goal": goal, "attempts": doubt.attempts} for goal in goals]:
         db.execute(insert(DOUBTS), rows)
