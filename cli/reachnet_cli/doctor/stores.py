@@ -15,15 +15,18 @@ from reachnet.home import Home
 from reachnet.store.place import place_of, store_error, stores_on
 from reachnet.store.schema import VERSIONS, histories
 from reachnet.upkeep.gate import CUT_SHORT, locks_of, require_whole
-from reachnet.upkeep.stores import connected
+from reachnet.upkeep.stores import NETWORK, connected
 from reachnet_cli.doctor.findings import Finding, broken, of_error, ok, warning
 
 _READ_SECONDS = 1.0
 _RESTORE = "Run `reach restore` with a backup."
 _ROOM = """
     SELECT current_setting('max_connections')::int, (SELECT sum(numbackends) FROM pg_stat_database),
-    has_database_privilege(current_database(), 'CREATE') AND NOT pg_is_in_recovery()
+    has_database_privilege(current_database(), 'CREATE') AND NOT pg_is_in_recovery(),
+    has_database_privilege(current_database(), 'TEMPORARY')
 """
+# No function tells of the server's free space. This takes a megabyte of it for a moment.
+_TRIAL = "BEGIN; CREATE TEMPORARY TABLE trial AS SELECT generate_series(1, 30000); ROLLBACK"
 
 
 def stores(home: Home) -> Iterator[Finding]:
@@ -34,7 +37,10 @@ def stores(home: Home) -> Iterator[Finding]:
         kind = "PostgreSQL" if home.database_url else "SQLite"
         yield ok("stores", f"{kind}, with {len(names) or 'no'} stores so far.")
     if home.database_url:
-        yield from _server(home)
+        try:
+            yield from _server(home)
+        except StoreError as error:
+            yield of_error("server", error)
     if home.database_url or (home.root / "data" / CUT_SHORT).exists():
         with closing(locks_of(home)) as locks:
             if locks.is_owned("restore"):
@@ -107,8 +113,10 @@ def _unwritable(home: Home, name: str) -> Finding | None:
 
 
 def _server(home: Home) -> Iterator[Finding]:
-    with connected(home, "doctor") as db:
-        limit, used, may_create = db.exec_driver_sql(_ROOM).one()
+    with connected(home, NETWORK) as db:
+        limit, used, may_create, may_try = db.exec_driver_sql(_ROOM).one()
+        if may_create and may_try:
+            db.exec_driver_sql(_TRIAL)
     detail = f"{used} of {limit} connections are in use."
     if not may_create:
         fix = "Name the primary server, and make the role the database's owner."
