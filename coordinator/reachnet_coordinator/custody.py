@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dbos import DBOS
 from sqlalchemy.exc import SQLAlchemyError
 
+from reachnet.a2a.serving.ownership import HAS_WORK
 from reachnet.errors import StoreError
 from reachnet.replicas.lease import Lease
 
@@ -21,7 +22,7 @@ class Custody:
         self._has_dropped = False
         self._due = asyncio.Event()
         lease.when_lapsed(self._drop_all)
-        lease.when_renewed(self._due.set)
+        lease.when_there_is(HAS_WORK, self._due.set)
 
     @contextmanager
     def executing(self, workflow_id: str) -> Iterator[None]:

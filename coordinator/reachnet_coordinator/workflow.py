@@ -24,6 +24,7 @@ from reachnet_coordinator.custody import Custody
 from reachnet_coordinator.delegation import Steps
 from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
+from reachnet_coordinator.lull import Lull
 from reachnet_coordinator.workflow_store import WorkflowStore
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
@@ -50,6 +51,7 @@ class Workflows:
         self._runtime = runtime
         self._store = WorkflowStore(runtime.home)
         self.telling = self._store.telling
+        self._lull = Lull(self._store.engine)
         self._tasks = TaskStore(runtime.database)
         self._custody = Custody(runtime.lease)
         self._reports: dict[str, Report] = {}
@@ -84,6 +86,8 @@ class Workflows:
                 "application_version": _APPLICATION_VERSION,
                 "executor_id": lease.process if lease.is_shared else _ONLY_EXECUTOR,
                 "max_executor_threads": _MAX_THREADS,
+                # No workflow waits for a message or an event.
+                "notification_listener_polling_interval_sec": 60,
                 "enable_otlp": False,
                 "log_level": "WARNING",
             }
@@ -113,7 +117,7 @@ class Workflows:
         )
         self._reports[goal.id] = report
         try:
-            with self._store.explaining():
+            with self._store.explaining(), self._lull.broken():
                 outcome = Outcome.model_validate_json(await self._outcome(start))
             chronicle.ended(outcome.result)
             return outcome

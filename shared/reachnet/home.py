@@ -73,6 +73,8 @@ class Home:
         """Has the coordinator read the card of `name` again."""
         if (record := self.folder("addresses") / name).exists():
             os.utime(record, ns=(time.time_ns(),) * 2)
+            if directory := self.directory:
+                directory.announce()
 
     @property
     def has_served(self) -> bool:

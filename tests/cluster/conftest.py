@@ -13,7 +13,7 @@ def here(postgres_home: Home, monkeypatch: pytest.MonkeyPatch) -> Iterator[Home]
     monkeypatch.setenv("REACH_HOME", str(postgres_home.root))
     monkeypatch.setenv("REACH_DATABASE_URL", postgres_home.database_url)
     monkeypatch.setattr("reachnet.cluster.directory._FRESH_SECONDS", 0)
-    monkeypatch.setattr("reachnet.cluster.failover.BEAT_SECONDS", 0.02)
+    monkeypatch.setattr("reachnet.cluster.failover._LOOK_SECONDS", 0.02)
     yield postgres_home
     directory_of(postgres_home).close()
 

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+from contextlib import closing
 
 import pytest
 
@@ -18,8 +19,9 @@ from reachnet.identity.tokens import (
     server_environment,
     share_operator_hash,
 )
-from reachnet.settings import Limits
-from tests.support.command import eventually
+from reachnet.runtime import Runtime
+from reachnet.settings import Limits, Settings
+from tests.support.pushing import until
 
 
 def test_only_processes_that_are_heard_from_and_within_reach_are_listed(here, announce):
@@ -47,15 +49,42 @@ def test_a_frozen_process_of_this_home_is_given_up_only_for_a_live_replica(here,
     assert here.directory.is_silent("http://127.0.0.1:1")
 
 
-async def test_a_server_is_listed_from_when_it_serves_until_it_is_told_to_stop(here, there):
+@pytest.fixture
+async def server(there, monkeypatch):
+    monkeypatch.setattr("reachnet.replicas.lease.BEATS_IN_A_LEASE", 200)
+    with closing(Runtime("qa", there, Settings())) as runtime:
+        await runtime.lease.take()
+        yield runtime
+        await runtime.lease.give_up(5)
+
+
+async def test_a_server_is_listed_from_when_it_serves_until_it_is_told_to_stop(
+    here, server, announce
+):
     stop = asyncio.Event()
-    async with present(there, "qa", "http://127.0.0.1:1", stop) as join:
+    async with present(server, "http://127.0.0.1:1", stop) as join:
         assert here.address("qa") is None
         join()
         assert here.address("qa") == "http://127.0.0.1:1"
+        announce("qa", "http://127.0.0.1:2", ago=11, home=str(server.home.root))
+        await until(lambda: here.address("qa") == "http://127.0.0.1:1")
         stop.set()
-        await asyncio.to_thread(eventually, lambda: not here.address("qa"), 8)
+        await until(lambda: not here.address("qa"))
     assert not here.directory.is_silent("http://127.0.0.1:1")
+
+
+async def test_after_an_outage_the_others_are_given_time_to_be_heard(server, announce, monkeypatch):
+    url, directory = "http://127.0.0.1:1", server.home.directory
+    announce("writing", url)
+    async with present(server, None, asyncio.Event()):
+        with monkeypatch.context() as outage:
+            outage.setattr("reachnet.cluster.directory.SLOWEST_SECONDS", 0)
+            outage.setattr("reachnet.cluster.directory._GRACE_SECONDS", 0.2)
+            announce("writing", url, ago=11)
+            await server.lease.heartbeat.beat(lambda _: None)
+            assert not directory.is_silent(url)
+
+        await until(lambda: directory.is_silent(url))
 
 
 def test_a_grant_signed_on_one_home_holds_on_another(here, there):

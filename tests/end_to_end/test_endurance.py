@@ -29,8 +29,8 @@ def test_a_waiting_goal_has_no_task_and_no_query_of_its_own(network):
 
     assert many.approvals == few.approvals + GOALS
     assert many.tasks < few.tasks + GOALS / 2
-    # Load can only lower it. Each replica's heartbeats add to it on PostgreSQL.
-    assert many.statements_a_second < (3 if network.home.database_url else 1) * GOALS
+    # Load can only lower it. Each process's heartbeat adds to it on PostgreSQL.
+    assert many.statements_a_second < (2 if network.home.database_url else 1) * GOALS / 2
 
 
 def test_no_process_keeps_objects_for_each_goal(network):

@@ -1,7 +1,9 @@
 import asyncio
+import threading
 import time
 
 import pytest
+from sqlalchemy import exists, false
 
 from reachnet.errors import StoreUnavailable
 from reachnet.nodes.pockets import Pocket
@@ -20,12 +22,12 @@ def test_a_replica_is_silent_once_its_count_has_stood_still_for_its_own_lease():
     assert roll.silent(seen, now=106) == [brief]
 
 
-async def test_one_that_beats_at_the_last_moment_is_not_struck_off(runtime):
-    seen = roll.Replica("a", "A", 0, 5)
+async def test_one_that_beats_at_the_last_moment_is_not_struck_off(make_replica):
+    runtime, seen = make_replica(), roll.Replica("a", "A", 0, 5)
 
     def race(db):
         roll.enrol(db, seen)
-        roll.beat(db, "a")
+        roll.Renewal()("a", db)
         roll.strike_off(db, [seen])
         return roll.is_enrolled(db, "a")
 
@@ -72,6 +74,32 @@ async def test_work_stops_as_a_frozen_process_wakes_and_before_it_takes_a_step(m
     assert not lease.is_held
     await asyncio.wait([working])
     assert steps == []
+    await lease.give_up(5)
+
+
+async def test_a_writer_that_holds_the_store_costs_nobody_a_lease(make_replica):
+    runtime, free = make_replica(limits={"lease_seconds": 1}), threading.Event()
+    await runtime.lease.take()
+    first = runtime.lease.id
+
+    holding = runtime.database.run(lambda db: (roll.leave(db, "nobody"), free.wait(60)))
+    await asyncio.sleep(1.2)
+    free.set()
+    await holding
+
+    assert (runtime.lease.is_held, runtime.lease.id) == (True, first)
+    await runtime.lease.give_up(5)
+
+
+async def test_work_is_looked_for_only_at_beats_that_find_a_sign_of_it(make_replica):
+    lease, looks = make_replica().lease, []
+    await lease.take()
+    lease.when_there_is(false(), lambda: looks.append("idle"))
+    lease.when_there_is(exists().select_from(roll.REPLICAS.alias()), lambda: looks.append("busy"))
+
+    await until(lambda: len(looks) > 1)
+
+    assert set(looks) == {"busy"}
     await lease.give_up(5)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
 from reachnet.channels.node import channel_nodes
 from reachnet.contracts.action import ActionRequest, ActionResult, Scene
-from reachnet.errors import InputRequired, UsageError
+from reachnet.errors import InputRequired, StoreError, UsageError
 from reachnet.home import Home
 from reachnet.models.chat import ChatModel
 from reachnet.nodes.context import CallContext
@@ -76,6 +77,10 @@ class Worker(Agent):
         self._announcing = asyncio.create_task(
             announce(name, table, self.runtime.home, self._client)
         )
+
+    async def refresh_card(self) -> None:
+        with suppress(StoreError, TimeoutError):  # The last one will do during an outage.
+            await asyncio.wait_for(self.library.current(), 1)
 
     async def stop(self) -> None:
         if self._announcing:

@@ -78,6 +78,9 @@ class Agent(ABC):
         """The reply to a message that needs no task, such as a greeting. Nothing is stored."""
         return None
 
+    async def refresh_card(self) -> None:  # noqa: B027
+        """Runs before `card` is served, for an agent whose card another replica can change."""
+
     def routes(self) -> Sequence["BaseRoute"]:
         """Further HTTP routes. They are served behind the same authentication."""
         return ()

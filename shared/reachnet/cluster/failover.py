@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 import httpx
 
 from reachnet.a2a.addresses import name_at, origin
-from reachnet.cluster.directory import BEAT_SECONDS, Directory, directory_of
+from reachnet.cluster.directory import Directory, directory_of
 from reachnet.home import Home
 
+_LOOK_SECONDS = 1.0
 # After that, someone else may have been given the address.
 _REMEMBERED_SECONDS = 60
-
 
 Pools = Callable[[str], httpx.AsyncClient]
 
@@ -110,9 +110,9 @@ async def _while_heard(directory: Directory, url: str) -> AsyncIterator[None]:
         if directory.is_silent(url):
             limit.reschedule(loop.time())
         else:
-            timer = loop.call_later(BEAT_SECONDS, look)
+            timer = loop.call_later(_LOOK_SECONDS, look)
 
-    timer = loop.call_later(BEAT_SECONDS, look)
+    timer = loop.call_later(_LOOK_SECONDS, look)
     try:
         async with asyncio.timeout(None) as limit:
             yield

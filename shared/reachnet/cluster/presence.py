@@ -10,16 +10,17 @@ from importlib.metadata import version
 from reachnet.cluster.checks import share_checks
 from reachnet.cluster.directory import directory_of
 from reachnet.cluster.member import Member, this_machine
-from reachnet.home import Home
+from reachnet.runtime import Runtime
 
 
 @asynccontextmanager
 async def present(
-    home: Home, name: str, url: str | None, stop: asyncio.Event
+    runtime: Runtime, url: str | None, stop: asyncio.Event
 ) -> AsyncIterator[Callable[[], None]]:
     """Gives what to call once it serves. With no `url` it sees the others, and stays unseen."""
+    home, name = runtime.home, runtime.name
     directory = directory_of(home)
-    directory.watch()
+    directory.watch(runtime.lease.heartbeat)
     if url is None:
         yield lambda: None
         return

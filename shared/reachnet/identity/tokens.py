@@ -75,8 +75,7 @@ def share_operator_hash(home: Home, is_temporary: bool) -> None:
     """For a home that starts a coordinator. Only a stated token replaces another home's."""
     if not home.database_url:
         return
-    from reachnet.cluster.directory import OPERATOR_HASH
-    from reachnet.cluster.store import network_store
+    from reachnet.cluster.store import OPERATOR_HASH, network_store
 
     store = network_store(home)
     if _is_stated() and not is_temporary:

@@ -4,10 +4,22 @@ No clocks are compared. Each replica counts its heartbeats, and the others time 
 count stands still.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 from sqlmodel import Field, SQLModel
 
 from reachnet.store.tables import table_of
@@ -37,6 +49,26 @@ Sightings = Mapping[Replica, float]
 """When each was first seen with its present count."""
 
 _ROLL = select(*(REPLICAS.c[name] for name in Replica._fields)).order_by(REPLICAS.c.seniority)
+_IS_OWN = REPLICAS.c.id == bindparam("own")
+_FIND = select(REPLICAS.c.id).where(_IS_OWN)
+_BEAT = update(REPLICAS).where(_IS_OWN).values(beats=REPLICAS.c.beats + 1)
+# The roll is read as it was before the beat, and only the beat knows of a strike-off since.
+_RENEW = _ROLL.where(exists().select_from(_BEAT.returning(REPLICAS.c.id).cte()))
+
+
+@dataclass(frozen=True)
+class Renewal:
+    """One round trip that beats, reads the roll, and says which signs are true of the store."""
+
+    query: Select[*tuple[Any, ...]] = _RENEW
+
+    def noting(self, sign: ColumnElement[bool]) -> "Renewal":
+        return Renewal(self.query.add_columns(sign.label(None)))
+
+    def __call__(self, replica_id: str, db: Connection) -> tuple[list[Replica], Sequence[bool]]:
+        """Both are empty for a replica that has been struck off."""
+        rows, width = db.execute(self.query, {"own": replica_id}).all(), len(Replica._fields)
+        return [Replica(*row[:width]) for row in rows], rows[0][width:] if rows else ()
 
 
 def read(db: Connection) -> list[Replica]:
@@ -50,12 +82,8 @@ def enrol(db: Connection, replica: Replica) -> None:
     db.execute(insert(REPLICAS), {**replica._asdict(), "seniority": last + 1})
 
 
-def beat(db: Connection, replica_id: str) -> None:
-    db.execute(update(REPLICAS).filter_by(id=replica_id).values(beats=REPLICAS.c.beats + 1))
-
-
 def is_enrolled(db: Connection, replica_id: str) -> bool:
-    return db.scalar(select(REPLICAS.c.id).filter_by(id=replica_id)) is not None
+    return db.scalar(_FIND, {"own": replica_id}) is not None
 
 
 def strike_off(db: Connection, replicas: Iterable[Replica]) -> None:

@@ -32,6 +32,9 @@ class Locks(Protocol):
 
     def is_owned(self, name: Name) -> bool: ...
 
+    def await_news(self) -> None:
+        """Returns once a lock may have been taken."""
+
     def is_cut_short(self) -> bool: ...
 
     def mark(self, cut_short: bool) -> None: ...
@@ -54,6 +57,9 @@ class _FileLocks:
         if is_free := self.share(name):
             self._locks[name].release()
         return not is_free
+
+    def await_news(self) -> None:
+        time.sleep(_WATCH_SECONDS)
 
     def is_cut_short(self) -> bool:
         return self._mark.exists()
@@ -101,13 +107,13 @@ def serve_until_restore(home: Home, leave: Callable[[], object]) -> None:
 
     def watch() -> None:
         while True:
-            time.sleep(_WATCH_SECONDS)
             try:
                 if locks.is_owned("restore"):
                     _log.warning("Stopping for a restore")
                     leave()
+                locks.await_news()
             except StoreError:
-                continue  # The stores' own users report an outage.
+                time.sleep(_WATCH_SECONDS)  # The stores' own users report an outage.
 
     threading.Thread(target=watch, name="restore", daemon=True).start()
 

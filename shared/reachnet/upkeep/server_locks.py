@@ -1,5 +1,6 @@
 """The gate's locks on PostgreSQL, where they reach the processes of every machine."""
 
+import selectors
 from typing import Any
 
 import psycopg
@@ -10,6 +11,8 @@ from reachnet.store.server import server_at
 from reachnet.upkeep.gate import Name
 
 _MARK = "reach-restore-unfinished"
+_CHANNEL = "reach_gate"
+_QUIET_SECONDS = 30
 
 
 class ServerLocks:
@@ -24,10 +27,18 @@ class ServerLocks:
         return is_shared
 
     def own(self, name: Name) -> bool:
-        return self._ask(f"SELECT pg_try_advisory_lock({_key(name)})")
+        """Whether or not it succeeds, those that await news hear of it."""
+        return self._ask(f"SELECT pg_try_advisory_lock({_key(name)}), pg_notify('{_CHANNEL}', '')")
 
     def is_owned(self, name: Name) -> bool:
         return not self._ask(f"SELECT pg_try_advisory_xact_lock_shared({_key(name)})")
+
+    def await_news(self) -> None:
+        """The end of the connection is news too, since the locks ended with it."""
+        if self._connection:
+            with selectors.DefaultSelector() as selector:
+                selector.register(self._connection, selectors.EVENT_READ)
+                selector.select(_QUIET_SECONDS)
 
     def is_cut_short(self) -> bool:
         return self._ask(f"SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = '{_MARK}')")
@@ -44,6 +55,9 @@ class ServerLocks:
         try:
             if self._connection is None:
                 self._connection = self._server.connect("pg_catalog")
+                # With no handler, the driver would keep every notice.
+                self._connection.add_notify_handler(lambda _: None)
+                self._connection.execute(f"LISTEN {_CHANNEL}")
                 for name in self._shared:  # They ended with the last connection.
                     self._connection.execute(f"SELECT pg_try_advisory_lock_shared({_key(name)})")
             cursor = self._connection.execute(statement)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.serving.admission import Overloaded, TaskLimits
-from reachnet.a2a.serving.ownership import Ownership, Unattended
+from reachnet.a2a.serving.ownership import HAS_WORK, Ownership, Unattended
 from reachnet.a2a.serving.runs import Runs
 from reachnet.a2a.serving.store import Outdated, TaskStore
 from reachnet.a2a.tasks import has_ended
@@ -31,7 +31,7 @@ class Adoption:
         self._ownership = Ownership(agent.runtime)
         self._winding_up: dict[str, asyncio.Task[None]] = {}
         self._reminders: Counter[str] = Counter()
-        self._lease.when_renewed(runs.neglect.set)
+        self._lease.when_there_is(HAS_WORK, runs.neglect.set)
 
     async def keep_adopting(self) -> None:
         while True:

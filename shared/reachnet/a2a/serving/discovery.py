@@ -26,6 +26,7 @@ def card_routes(agent: Agent, url: str) -> list[Route]:
 
     async def endpoint(request: Request) -> Response:
         nonlocal edition
+        await agent.refresh_card()
         if agent.card is not edition.source:  # A worker has saved or forgotten a procedure.
             edition = _Edition(agent, url)
         return edition.response_to(request)

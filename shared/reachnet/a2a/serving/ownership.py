@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from a2a.types import TaskState
-from sqlalchemy import Connection, bindparam, func, null, select, text, update
+from sqlalchemy import Connection, bindparam, exists, func, null, or_, select, text, update
 
 from reachnet.a2a.serving.store import IS_WINDING_UP, TaskRow
 from reachnet.replicas.roll import REPLICAS
@@ -14,6 +14,8 @@ from reachnet.store.tables import table_of
 _TASKS = table_of(TaskRow)
 _COLUMNS = _TASKS.c
 _BRIEFLY = select(_COLUMNS.id, _COLUMNS.user, _COLUMNS.version)
+_KINDS_OF_WORK = (text(IS_WINDING_UP), text(f"state = {TaskState.TASK_STATE_WORKING}"))
+HAS_WORK = or_(*(exists().select_from(_TASKS).where(kind) for kind in _KINDS_OF_WORK))
 _SHOW = (
     update(_TASKS)
     .where(_COLUMNS.id == bindparam("task_id"), _COLUMNS.version == bindparam("run"))
@@ -51,8 +53,8 @@ class Ownership:
         )
 
         def read(db: Connection) -> list[Unattended]:
-            kinds = (text(IS_WINDING_UP), _COLUMNS.state == TaskState.TASK_STATE_WORKING)
-            return [Unattended(*row) for kind in kinds for row in db.execute(query.where(kind))]
+            rows = (row for kind in _KINDS_OF_WORK for row in db.execute(query.where(kind)))
+            return [Unattended(*row) for row in rows]
 
         return await self._database.run(read)
 

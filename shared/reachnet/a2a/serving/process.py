@@ -63,13 +63,15 @@ def run_service(
     `is_seen` says whether the processes of other homes on its database may call it.
     """
 
-    def presence(stop: asyncio.Event) -> AbstractAsyncContextManager[Callable[[], None]]:
+    def presence(
+        runtime: Runtime, stop: asyncio.Event
+    ) -> AbstractAsyncContextManager[Callable[[], None]]:
         if not home.database_url:
             return nullcontext(lambda: None)
         from reachnet.cluster.presence import present
 
         url = settings.server.for_peers(service.name, listener, home) if is_seen else None
-        return present(home, service.name, url, stop)
+        return present(runtime, url, stop)
 
     async def main() -> NoReturn:
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
@@ -82,7 +84,7 @@ def run_service(
             make_way_for_restores(home, is_supervised=lifeline is not None)
             runtime = Runtime(service.name, home, settings)
             await runtime.audit.flush()
-            async with presence(stop) as join:
+            async with presence(runtime, stop) as join:
 
                 def ready() -> None:
                     join()

@@ -2,8 +2,11 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from email.utils import formatdate
+from functools import lru_cache
 
 import uvicorn
 from a2a.server.routes import create_jsonrpc_routes, create_rest_routes
@@ -11,6 +14,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Route
+from uvicorn.server import ServerState
 
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.serving.calls import CallReader
@@ -96,6 +100,23 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     return Gate(Starlette(routes=routes), agent.runtime)
 
 
+@lru_cache(1)
+def _dated(second: int) -> list[tuple[bytes, bytes]]:
+    return [(b"date", formatdate(second, usegmt=True).encode())]
+
+
+class _State(ServerState):
+    """Dates each reply when it is asked for, where uvicorn would wake up to keep the date fresh."""
+
+    @property
+    def default_headers(self) -> list[tuple[bytes, bytes]]:
+        return _dated(int(time.time()))
+
+    @default_headers.setter
+    def default_headers(self, _: list[tuple[bytes, bytes]]) -> None:
+        pass
+
+
 class _Server(uvicorn.Server):
     """Stops on an event. Signals belong to whoever owns the process."""
 
@@ -103,6 +124,7 @@ class _Server(uvicorn.Server):
         self, config: uvicorn.Config, stop: asyncio.Event, stopping: Callable[[], None]
     ) -> None:
         super().__init__(config)
+        self.server_state = _State()
         self._stopping = stopping
         self._stop = stop
 
@@ -111,8 +133,5 @@ class _Server(uvicorn.Server):
         yield
 
     async def main_loop(self) -> None:
-        while not self._stop.is_set():
-            await self.on_tick(0)  # Refreshes the Date header.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._stop.wait(), 1)
+        await self._stop.wait()
         self._stopping()

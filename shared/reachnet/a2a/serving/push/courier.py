@@ -7,7 +7,10 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+from sqlalchemy import exists
+
 from reachnet.a2a.serving.push.outbox import Notification, Outbox
+from reachnet.a2a.serving.push.tables import NOTIFICATIONS
 from reachnet.errors import NodeError, StoreError
 from reachnet.outbound.client import outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
@@ -36,11 +39,12 @@ class Courier:
     def __init__(self, outbox: Outbox, policy: OutboundPolicy, attempts: int, lease: Lease) -> None:
         self._outbox = outbox
         self._attempts = attempts
-        self._lease = lease
         self._http = outbound_client(policy, timeout=POST_SECONDS, follow_redirects=False)
         self._sending: dict[asyncio.Task[None], Notification] = {}
         # Another replica may have sent them since, and what follows them too.
         lease.when_lapsed(self._stop_sending)
+        # Or it may have left some behind.
+        lease.when_there_is(exists().select_from(NOTIFICATIONS), outbox.changed.set)
 
     def start(self) -> None:
         self._rounds = asyncio.create_task(self._keep_sending())
@@ -81,9 +85,7 @@ class Courier:
             self._sending[sending] = notification
             sending.add_done_callback(self._done)
         due = await self._outbox.next_due(started)
-        # Another replica may have left some behind.
-        idle = self._lease.beat_seconds if self._lease.is_shared else _IDLE_SECONDS
-        return idle if due is None else min(due - time.time(), idle)
+        return _IDLE_SECONDS if due is None else min(due - time.time(), _IDLE_SECONDS)
 
     def _done(self, sending: asyncio.Task[None]) -> None:
         del self._sending[sending]
