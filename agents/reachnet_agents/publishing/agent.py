@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,10 +11,11 @@ from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.base import sha256
 from reachnet.contracts.delivery import DeliveryRequest
+from reachnet.contracts.manuscript import Manuscript
 from reachnet.contracts.rechecking import RecheckRequest, RecheckResult
 from reachnet.contracts.report import Citation, PublishRequest, Report, ReportSentence
 from reachnet.contracts.verdict import DEFAULT_STANDARDS
-from reachnet.errors import UsageError
+from reachnet.errors import ReachError, UsageError
 from reachnet.nodes.context import CallContext
 from reachnet.reports.composing import compose
 from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES, require_formats
@@ -24,6 +26,7 @@ from reachnet.reports.rendering import Rendering
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_named
 from reachnet.text.decoding import decode
+from reachnet.text.labels import labels_in
 from reachnet_agents.publishing.archive import Archive
 
 if TYPE_CHECKING:
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from reachnet_agents.publishing.rechecking import Rechecker
 
 _FEW = 40
+_WARM_UP_SECONDS = 0.3
 
 
 class Publishing(Agent):
@@ -41,6 +45,13 @@ class Publishing(Agent):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
         self._archive = Archive(runtime)
+
+    async def start(self) -> None:
+        # Not at once, since the other processes of the network need the cores to get ready.
+        self._warming = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, self._warm_up)
+
+    async def stop(self) -> None:
+        self._warming.cancel()
 
     async def handle(self, assignment: Assignment) -> Content | Failed:
         content, context = assignment.content, assignment.context
@@ -54,6 +65,14 @@ class Publishing(Agent):
             report, files = await asyncio.to_thread(_unchecked, content)
         await self._archive.keep(files, context)
         return Content.of(report, text=report.markdown, files=files)
+
+    def _warm_up(self) -> None:
+        """Or the first report would take several times as long as any other."""
+        for model in (PublishRequest, Manuscript, Page, Manifest, Citation, ReportSentence, Report):
+            model.model_rebuild()
+        labels_in("en")
+        with suppress(ReachError):  # The first report tries again, and its caller is told.
+            _ = self.runtime.sources
 
     @cached_property
     def _deliverer(self) -> "Deliverer":

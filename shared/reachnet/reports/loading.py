@@ -12,8 +12,6 @@ from reachnet.contracts.report import (
     Template,
 )
 from reachnet.errors import UsageError
-from reachnet.reports.page import Chapter, Page
-from reachnet.reports.rendering import Rendering
 
 _PARTS = {".md": "layout", ".html": "html", ".htm": "html", ".docx": "docx"}
 _SAMPLE_SECTIONS = 2
@@ -37,6 +35,10 @@ def load_template(paths: Sequence[Path]) -> Template | None:
 
 
 def require_sound(template: Template) -> None:
+    # Every goal's client imports this module, and few have a template.
+    from reachnet.reports.page import Chapter, Page
+    from reachnet.reports.rendering import Rendering
+
     page = Page(
         title="Title",
         language="en",

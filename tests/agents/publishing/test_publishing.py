@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -84,3 +86,9 @@ async def test_plain_text_is_published_marked_as_unchecked(make_runtime):
     reply = await ask(Team(make_runtime).publishing, "The office is closed.\n\n<b>Really</b>")
     assert "**Not checked.**" in reply.text
     assert "The office is closed.\n\n\\<b>Really" in reply.files[0].content.decode()
+
+
+def test_the_publisher_starts_without_the_libraries_of_other_formats():
+    code = "import sys, reachnet_agents.publishing.agent; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"docx", "jinja2", "lxml", "typst", "markdown_it", "aiosmtplib"} & set(loaded)
