@@ -12,6 +12,9 @@ from starlette.responses import Response
 
 from reachnet import LocalNodes, NodeError
 from reachnet.errors import ConfigurationError
+from reachnet.mcp.link import Link
+from reachnet.mcp.tools import MAX_TOOLS, list_definitions
+from reachnet.skills.agentfile import McpServer
 from reachnet.skills.equipment import Equipment
 from reachnet_agents.worker.agent import load
 from tests.support import ticket_server
@@ -165,3 +168,19 @@ def test_without_the_extra_the_error_names_its_install_command(tmp_path, monkeyp
     monkeypatch.setitem(sys.modules, "mcp", None)
     with pytest.raises(ConfigurationError, match=r"pip install .*\[mcp\]"):
         load(write_agent(tmp_path, '[mcp.tickets]\ncommand = "true"'))
+
+
+def test_too_many_tools_are_refused_at_the_first_page():
+    pages = []
+
+    async def list_tools(cursor):
+        pages.append(cursor)
+        return SimpleNamespace(tools=[None] * (MAX_TOOLS + 1), next_cursor="more")
+
+    class Endless(Link):
+        async def use(self, work):
+            return await work(SimpleNamespace(list_tools=list_tools))
+
+    with pytest.raises(ConfigurationError, match="over 1000 tools"):
+        list_definitions(Endless("endless", McpServer(command="true")))
+    assert pages == [None]

@@ -50,7 +50,9 @@ async def _list(link: Link) -> list[Tool]:
         for _ in range(MAX_PAGES):
             page = await client.list_tools(cursor=cursor)
             tools += page.tools
-            if len(tools) <= MAX_TOOLS and not (cursor := page.next_cursor):
+            if len(tools) > MAX_TOOLS:
+                break
+            if not (cursor := page.next_cursor):
                 return tools
         raise ConfigurationError(f"the server lists over {MAX_TOOLS} tools or {MAX_PAGES} pages.")
 
