@@ -159,3 +159,23 @@ def test_a_files_name_is_one_harmless_name():
     parcel = read_parcel({"files": [{"name": name, "base64": ""} for name in stated]}, [])
     names = ["config", "force.sh", "a_b.txt", "_CON.txt", "A.md", "2-a.md", "华" * 50 + ".md"]
     assert [file.name for file in parcel.files] == names
+
+
+@pytest.mark.parametrize(
+    ("kind", "fault", "note"),
+    [
+        ("webhook", (404, ""), "该渠道的 Webhook 收到了 HTTP 404 Not Found。"),
+        ("wecom", (200, {"errcode": 93000}), "errcode 93000：地址有误，或机器人已被移出群聊。"),
+        ("webhook", HANG_UP, "该渠道的 Webhook 连接中断。 out 未再次执行：审批被拒绝。"),
+    ],
+)
+async def test_a_failure_is_told_in_the_callers_language(
+    sending, robot, service, kind, fault, note
+):
+    service.faults = [fault]
+    call = sending(robot(kind), text="你好")
+    call.context = replace(call.context, language="zh")
+    await call.decide()
+    if fault == HANG_UP:
+        await call.decide("rejected")
+    assert note in (await call.ended()).note

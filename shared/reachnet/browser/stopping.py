@@ -1,8 +1,8 @@
 """Why steps could not go on, before that is put into the caller's language."""
 
 from reachnet.errors import FailureCode
-from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
+from reachnet.text.worded import Phrase
 
 PHRASES = Phrasebook("reachnet.browser")
 
@@ -12,10 +12,7 @@ class Stopped(Exception):
         super().__init__(key)
         self.key = key
         self.code: FailureCode = code
-        self._fields = fields
-
-    def said(self, language: Language) -> str:
-        return PHRASES.say(language, self.key, **self._fields)
+        self.said = Phrase(PHRASES, key, **fields).said
 
 
 class SignedOut(Stopped):

@@ -7,15 +7,24 @@ from dataclasses import dataclass, field
 from reachnet.a2a.content import File
 from reachnet.channels.settings import Channel
 from reachnet.contracts.delivery import Consignment, TextFormat
-from reachnet.errors import ConfigurationError, NodeError
+from reachnet.errors import ConfigurationError, FailureCode
 from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
+from reachnet.text.worded import Phrase, WordedError
 
 PHRASES = Phrasebook("reachnet.channels")
 
 
-class Unsure(NodeError):
+def phrase(key: str, **fields: object) -> Phrase:
+    return Phrase(PHRASES, key, **fields)
+
+
+def failure(code: FailureCode, key: str, **fields: object) -> WordedError:
+    return WordedError(code, phrase(key, **fields))
+
+
+class Unsure(WordedError):
     """The attempt failed at a point where it may have arrived."""
 
 

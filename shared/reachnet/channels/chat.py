@@ -6,14 +6,13 @@ from functools import cached_property
 from aiolimiter import AsyncLimiter
 
 from reachnet.a2a.content import File
-from reachnet.channels.carrier import PHRASES, Parcel, Shipment
+from reachnet.channels.carrier import PHRASES, Parcel, Shipment, failure
 from reachnet.channels.naming import file_name, subject_line
 from reachnet.channels.rendering import as_plain_text
-from reachnet.channels.robots import SERVICES
+from reachnet.channels.services import SERVICES
 from reachnet.channels.splitting import split_off
 from reachnet.channels.webhook import Webhook
 from reachnet.contracts.delivery import Consignment
-from reachnet.errors import NodeError
 from reachnet.text.language import Language
 
 # What opens a mention or a tag, even in a plain message: <!channel>, <@U1>, <a href=…>, @all.
@@ -97,9 +96,8 @@ class Chat(Webhook):
 
     def _require_takes(self, files: list[File]) -> None:
         if files and self.channel.kind != "wecom":
-            message = f"A {self.channel.kind} robot takes no files. Use another channel for them."
-            raise NodeError("invalid_arguments", message)
+            raise failure("invalid_arguments", "takes_no_files", kind=self.channel.kind)
         if len(files) > _MAX_FILES:
-            raise NodeError("too_large", f"At most {_MAX_FILES} files go to WeCom at once.")
+            raise failure("too_large", "wecom_too_many", limit=_MAX_FILES)
         if unfit := [file.name for file in files if len(file.content) not in _FILE_BYTES]:
-            raise NodeError("too_large", f"WeCom takes files of 6 bytes to 20 MB, not {unfit[0]}.")
+            raise failure("too_large", "wecom_unfit", name=unfit[0])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from reachnet.a2a.content import File
-from reachnet.channels.carrier import Carrier, Destination, Parcel, Shipment
+from reachnet.channels.carrier import Carrier, Destination, Parcel, Shipment, failure
 from reachnet.channels.git_command import GitCommand
 from reachnet.channels.naming import safely_named
 from reachnet.channels.settings import Channel, mailbox_of
@@ -36,7 +36,7 @@ class Git(Carrier):
 
     async def probe(self) -> str:
         if not os.access(await self._git("rev-parse", "--absolute-git-dir"), os.W_OK):
-            raise NodeError("denied", f"{self.channel.repository} cannot be written to.")
+            raise failure("denied", "git_read_only", repository=self.channel.repository)
         return "The repository can be written to."
 
     def wanted(self, published: list[File]) -> list[File]:
@@ -93,7 +93,7 @@ class Git(Carrier):
     async def _require_untouched(self, work: Path, files: list[File]) -> None:
         state = Path(await self._git("rev-parse", "--absolute-git-dir", at=work))
         if any((state / name).exists() for name in _UNDER_WAY):
-            raise NodeError("failed", "A merge or a rebase is under way in the repository.")
+            raise failure("failed", "git_under_way")
         for file in files:
             status = ("status", "--porcelain", "--ignored", "-uall", "--", file.name)
             if not (changed := await self._git(*status, at=work)):
@@ -103,8 +103,7 @@ class Git(Carrier):
                 changed[:2] in ("A ", "M ") and (work / file.name).read_bytes() == file.content
             )
             if not is_ours:
-                cause = f"{file.name} has uncommitted changes, which the commit would overwrite."
-                raise NodeError("failed", f"{cause} Commit or move them.")
+                raise failure("failed", "git_uncommitted", name=file.name)
         await self._git("update-index", "-q", "--refresh", at=work, may_fail=True)
 
     async def _tree(self, base: str, files: list[File]) -> str:

@@ -7,8 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from reachnet.channels.carrier import Unsure
-from reachnet.errors import ConfigurationError, NodeError
+from reachnet.channels.carrier import Unsure, failure, phrase
+from reachnet.errors import ConfigurationError
 
 _log = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ class GitCommand:
         if done.returncode and not may_fail:
             _log.warning("git %s: %s", words[0], done.stderr.decode(errors="replace").strip())
             if b".lock" in done.stderr or b"cannot lock" in done.stderr:
-                raise NodeError("unavailable", "Another git process is using the repository.")
-            raise NodeError("failed", f"git {words[0]} failed. The agent's log has details.")
+                raise failure("unavailable", "git_locked")
+            raise failure("failed", "git_failed", command=words[0])
         return "" if done.returncode else os.fsdecode(done.stdout).rstrip("\n")
 
     def _run(
@@ -51,7 +51,8 @@ class GitCommand:
         except FileNotFoundError:
             raise ConfigurationError("git is not installed. Install it.") from None
         except subprocess.TimeoutExpired:
-            raise Unsure("timeout", f"git {words[0]} took over {self.seconds:g} s.") from None
+            reason = phrase("git_slow", command=words[0], seconds=self.seconds)
+            raise Unsure("timeout", reason) from None
 
     def _environment(self, folder: Path) -> dict[str, str]:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}

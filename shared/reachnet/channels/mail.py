@@ -10,11 +10,20 @@ from email.utils import formatdate
 
 from aiosmtplib import SMTP, SMTPAuthenticationError, SMTPException, SMTPResponseException
 
-from reachnet.channels.carrier import Carrier, Destination, Shipment, Unsure, variable
+from reachnet.channels.carrier import (
+    Carrier,
+    Destination,
+    Shipment,
+    Unsure,
+    failure,
+    phrase,
+    variable,
+)
 from reachnet.channels.rendering import as_html, as_plain_text
 from reachnet.channels.settings import mailbox_of
 from reachnet.errors import ConfigurationError, NodeError
 from reachnet.identity.caller import OPERATOR
+from reachnet.text.worded import Phrase, WordedError
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _PERMANENT = 500
@@ -43,15 +52,14 @@ class Mail(Carrier):
                 await smtp.data(content)
             except (SMTPException, OSError) as error:
                 if isinstance(error, SMTPResponseException) and error.code >= 400:
-                    raise _refusal(error, "the message") from None
-                cause = "The mail server did not confirm the message. It may have arrived."
-                raise Unsure("unavailable", cause) from None
+                    raise _refusal(error, phrase("the_message")) from None
+                raise Unsure("unavailable", phrase("mail_unconfirmed")) from None
         return str(message["Message-ID"])
 
     @asynccontextmanager
     async def _session(self, user: str, size: int = 0) -> AsyncIterator[SMTP]:
         """Ready for the message. One refused recipient stops it for all, as all were approved."""
-        channel, stage = self.channel, "the connection"
+        channel, stage = self.channel, phrase("the_connection")
         smtp = SMTP(
             hostname=channel.host,
             port=self._port,
@@ -63,18 +71,17 @@ class Mail(Carrier):
         try:
             await self._open(smtp)
             if (limit := smtp.esmtp_extensions.get("size", "")).isdigit() and 0 < int(limit) < size:
-                cause = f"The mail has {size:,} bytes, and the server takes {int(limit):,}."
-                raise NodeError("too_large", cause)
-            stage = "the sender"
+                raise failure("too_large", "mail_over_limit", size=size, limit=int(limit))
+            stage = phrase("the_sender")
             await smtp.mail(mailbox_of(channel.sender)[1])
             for recipient in self._recipients(user):
-                stage = f"the recipient {recipient}"
+                stage = phrase("the_recipient", recipient=recipient)
                 await smtp.rcpt(mailbox_of(recipient)[1])
             yield smtp
             with suppress(SMTPException, OSError):
                 await smtp.quit(timeout=2)
         except SMTPAuthenticationError as error:
-            raise _refusal(error, f"the username or {channel.password_variable}") from None
+            raise _refusal(error, phrase("the_login", variable=channel.password_variable)) from None
         except SMTPResponseException as error:
             raise _refusal(error, stage) from None
         except (SMTPException, OSError) as error:
@@ -87,21 +94,19 @@ class Mail(Carrier):
         await smtp.ehlo()
         if self._security == "starttls":
             if not smtp.supports_extension("starttls"):
-                fix = 'Check port, or set security = "none" to send in the clear.'
-                raise NodeError("failed", f"The mail server offers no STARTTLS. {fix}")
+                raise failure("failed", "mail_no_starttls")
             await smtp.starttls()
             await smtp.ehlo()
         if name := self.channel.password_variable:
             if not smtp.supports_extension("auth"):
-                raise NodeError("failed", "The mail server offers no login. Check security.")
+                raise failure("failed", "mail_no_login")
             await smtp.login(self.channel.username, variable(name))
 
     def _unreachable(self, error: Exception) -> NodeError:
         server = f"{self.channel.host}:{self._port}"
         if any(isinstance(each, ssl.SSLError) for each in (error, error.__cause__)):
-            fix = "Check host, port and security. For a private authority, set ca_file."
-            return NodeError("failed", f"TLS with {server} failed. {fix}")
-        return NodeError("unavailable", f"{server} did not answer. Check host, port and security.")
+            return failure("failed", "mail_no_tls", server=server)
+        return failure("unavailable", "mail_no_answer", server=server)
 
     def _message(self, shipment: Shipment) -> EmailMessage:
         consignment, sender = shipment.consignment, _address(self.channel.sender)
@@ -154,8 +159,8 @@ def _address(mailbox: str) -> Address:
     return Address(name, *address.split("@"))
 
 
-def _refusal(error: SMTPResponseException, what: str) -> NodeError:
-    message = f"The mail server refused {what} (SMTP {error.code})."
+def _refusal(error: SMTPResponseException, what: Phrase) -> NodeError:
+    refusal = phrase("mail_refused", what=what, status=error.code)
     if error.code == _TOO_LARGE:
-        return NodeError("too_large", f"{message} It is too large, or a mailbox is full.")
-    return NodeError("failed" if error.code >= _PERMANENT else "unavailable", message)
+        return failure("too_large", "mail_too_large", refusal=refusal)
+    return WordedError("failed" if error.code >= _PERMANENT else "unavailable", refusal)

@@ -1,4 +1,4 @@
-"""Anyone's text as a subject or a file's name."""
+"""Anyone's text as a subject or a file's name, and where a delivery's files are kept."""
 
 import re
 from collections.abc import Iterable
@@ -36,3 +36,8 @@ def safely_named(files: Iterable[File]) -> list[File]:
             name = f"{number}-{first}"
         named[name.casefold()] = replace(file, name=name)
     return list(named.values())
+
+
+def outgoing_of(user: str) -> str:
+    """The collection that holds the files of this user's deliveries."""
+    return f"outgoing:{user}"

@@ -8,8 +8,9 @@ from pydantic import JsonValue
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, stop_before_delay
 
 from reachnet.a2a.content import File
-from reachnet.channels.carrier import Shipment, Unsure
+from reachnet.channels.carrier import Shipment, Unsure, failure
 from reachnet.channels.catalog import carrier_for, consign, definition_of, require_channel
+from reachnet.channels.naming import outgoing_of
 from reachnet.channels.parcels import read_parcel
 from reachnet.channels.progress import Progress
 from reachnet.channels.settings import GrantedChannel
@@ -21,12 +22,13 @@ from reachnet.nodes.context import Call
 from reachnet.nodes.definition import Confinement, Node, NodeDefinition
 from reachnet.nodes.result import NodeResult
 from reachnet.runtime import Runtime
+from reachnet.text.worded import said
 
 _PATIENCE_SECONDS = 90
 # A receipt that is in doubt says this itself.
 _WARNING = re.compile(
     r" (?:It|The request|The earlier attempt) may have (?:arrived|taken effect)\."
-    r"|上一次执行可能已经生效。"
+    r"|上一次执行可能已经生效。|(?:请求|邮件)可能已经送达。"
 )
 
 _log = logging.getLogger(__name__)
@@ -75,24 +77,25 @@ class ChannelNode(Node):
                 reference: str = await _retrying()(self.carrier.send, shipment, part)
             except Unsure as error:
                 _log.warning("Delivery %s through %s is in doubt: %s", delivery, self._name, error)
-                await self._progress.note_doubt(context.task, delivery, str(error))
-                raise InDoubt(str(error)) from error
+                cause = str(said(error, context.language))
+                await self._progress.note_doubt(context.task, delivery, cause)
+                raise InDoubt(cause) from error
             await self._progress.note(context.task, delivery, part, reference)
         return (await self._receipt(delivery, consignment, "sent")).model_dump(mode="json")
 
     async def receipt(self, result: NodeResult, task: str) -> DeliveryReceipt:
         """For a call of this node, however it ended."""
-        failure, call = result.failure, result.call
+        fault, call = result.failure, result.call
         if isinstance(result.value, dict) and result.value.get("channel") == self._name:
             return DeliveryReceipt.model_validate(result.value)
         pocket = await self._runtime.pockets.open(task, call.id)
         sealed = (pocket.result or result).call.arguments
         state: DeliveryState = "sent"  # By a rehearsal's stand-in.
-        if failure:
+        if fault:
             was_cut_short = pocket.attempts > 1
-            state = "rejected" if failure.code == "rejected" else "failed"
-            state = "in_doubt" if was_cut_short or failure.code == "timeout" else state
-        note = failure.message if failure else ""
+            state = "rejected" if fault.code == "rejected" else "failed"
+            state = "in_doubt" if was_cut_short or fault.code == "timeout" else state
+        note = fault.message if fault else ""
         if not (consignment := Consignment.of(canonical_json(sealed))):
             return DeliveryReceipt(
                 channel=self._name, kind=self._channel.kind, state=state, note=note
@@ -135,7 +138,7 @@ class ChannelNode(Node):
         for each in consignment.files:
             content = await self._runtime.sources.get(outgoing_of(user), each.name, each.sha256)
             if content is None:
-                raise NodeError("failed", f"{each.name} is no longer stored as it was approved.")
+                raise failure("failed", "not_stored", name=each.name)
             files.append(File(each.name, content, each.media_type))
         return files
 
@@ -161,8 +164,3 @@ def _retrying() -> AsyncRetrying:
 
 def _id_of(task: str, call: str, consignment: Consignment) -> str:
     return sha256(f"{task} {call} {consignment.hash}")[:32]
-
-
-def outgoing_of(user: str) -> str:
-    """The collection that holds the files of this user's deliveries."""
-    return f"outgoing:{user}"

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from pydantic import JsonValue
 
 from reachnet.a2a.content import File
-from reachnet.channels.carrier import Parcel
+from reachnet.channels.carrier import Parcel, failure, phrase
 from reachnet.channels.naming import safely_named, subject_line
 from reachnet.channels.rendering import as_plain_text
 from reachnet.contracts.base import JsonObject
 from reachnet.contracts.delivery import TextFormat
-from reachnet.errors import NodeError
 from reachnet.reports.escaping import visible
 from reachnet.reports.formats import MEDIA_TYPES
 
@@ -56,17 +55,14 @@ def read_parcel(arguments: JsonObject, earlier: Sequence[JsonValue]) -> Parcel:
     )
     stated = str(arguments.get("subject", "")).strip()
     if not (text or files or stated):
-        raise NodeError(
-            "invalid_arguments", "There is nothing to send. Give a text, or make a file."
-        )
+        raise failure("invalid_arguments", "nothing")
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise NodeError("too_large", f"The text is over {MAX_TEXT_CHARACTERS:,} characters.")
+        raise failure("too_large", "text_too_long", limit=MAX_TEXT_CHARACTERS)
     if len(files) > MAX_FILES or sum(len(file.content) for file in files) > MAX_FILE_BYTES:
-        limit = f"{MAX_FILES} files and {MAX_FILE_BYTES // 2**20} MB"
-        raise NodeError("too_large", f"One delivery holds at most {limit}.")
-    first = (as_plain_text(text) if text_format == "markdown" else text).partition("\n")[0]
+        megabytes = MAX_FILE_BYTES // 2**20
+        raise failure("too_large", "too_many_files", files=MAX_FILES, megabytes=megabytes)
     names = ", ".join(file.name for file in files)
-    subject = subject_line(stated or first or names)
+    subject = subject_line(stated or _first_line(text, text_format) or names)
     return Parcel(
         subject,
         [text] if text else [],
@@ -74,6 +70,10 @@ def read_parcel(arguments: JsonObject, earlier: Sequence[JsonValue]) -> Parcel:
         files,
         files_are_implied="files" not in arguments,
     )
+
+
+def _first_line(text: str, text_format: TextFormat) -> str:
+    return (as_plain_text(text) if text_format == "markdown" else text).partition("\n")[0]
 
 
 def _text(arguments: JsonObject, earlier: Sequence[JsonValue]) -> tuple[str, TextFormat]:
@@ -98,9 +98,8 @@ def _chosen(stated: JsonValue, made: list[JsonObject]) -> Iterator[JsonObject]:
         elif found := list(_files_in(each)):
             yield from found
         else:
-            known = ", ".join(by_name) or "none"
-            cause = f"No earlier step made the file {str(each)[:80]!r}. They made: {known}."
-            raise NodeError("invalid_arguments", cause)
+            known = ", ".join(by_name) or phrase("none")
+            raise failure("invalid_arguments", "unknown_file", name=str(each)[:80], known=known)
 
 
 def _files_in(value: JsonValue) -> Iterator[JsonObject]:
@@ -116,7 +115,7 @@ def _file(stated: JsonObject) -> File:
     try:
         content = base64.b64decode("".join(str(stated["base64"]).split()), validate=True)
     except ValueError:
-        raise NodeError("invalid_arguments", f"The file {name[:80]!r} is not base64.") from None
+        raise failure("invalid_arguments", "not_base64", name=name[:80]) from None
     suffix = "." + name.rpartition(".")[2].lower()
     media_type = _TYPES.get(suffix) or _BUILT_IN_TYPES.get(suffix, "")
     # A mail cannot hold a message or a multipart in base64.

@@ -1,17 +1,20 @@
 """Markdown as plain text and as a mail's HTML. Neither holds a link, an image or raw HTML."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from reachnet.text.language import language_of
 
 if TYPE_CHECKING:
+    from jinja2 import Template
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 
+# One delivery's text is read for its approval, for each page that shows that, and as it is sent.
+@lru_cache(maxsize=4)
 def as_plain_text(markdown: str) -> str:
     from markdown_it.tree import SyntaxTreeNode
 
@@ -28,12 +31,8 @@ def as_fragment(markdown: str) -> str:
 
 
 def as_html(text: str, is_markdown: bool) -> str:
-    from jinja2 import Template
-
-    source = (files(__package__) / "templates/mail.html.jinja").read_text("utf-8")
     rendered = as_fragment(text) if is_markdown else None
-    template = Template(source, autoescape=True, trim_blocks=True)
-    return str(template.render(rendered=rendered, text=text, language=language_of(text)))
+    return _mail().render(rendered=rendered, text=text, language=language_of(text))
 
 
 def _blocks(parent: "SyntaxTreeNode") -> Iterator[str]:
@@ -62,6 +61,14 @@ def _inline(node: "SyntaxTreeNode") -> str:
     if node.type in ("softbreak", "hardbreak"):
         return "\n"
     return "".join(map(_inline, node.children)) if node.is_nested or node.children else node.content
+
+
+@cache
+def _mail() -> "Template":
+    from jinja2 import Environment
+
+    source = (files(__package__) / "templates/mail.html.jinja").read_text("utf-8")
+    return Environment(autoescape=True, trim_blocks=True).from_string(source)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Posts to a webhook, or to a Slack, DingTalk or WeCom robot: their signing, limits and replies."""
+"""Posts to a webhook, or to a Slack, DingTalk or WeCom robot: their signing and replies."""
 
 import asyncio
 import base64
@@ -7,63 +7,45 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import httpx
 
 from reachnet.a2a.content import File
-from reachnet.channels.carrier import Unsure, variable
+from reachnet.channels.carrier import Unsure, phrase, variable
+from reachnet.channels.services import SERVICES
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.errors import ConfigurationError, NodeError
 from reachnet.outbound import OutboundPolicy, outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.outbound.policy import DEFAULT_PORTS
+from reachnet.text.worded import Phrase, WordedError
 
 _MAX_REPLY_BYTES = 2**20
 _BUSY = -1
 _THROTTLED_SECONDS = 60
 _SLACK_ERROR = re.compile(r"[a-z]+(?:_[a-z]+){1,5}")
 _CAUSES = {
-    310000: "the keyword, the signature or the IP address does not match",
-    300001: "the token is unknown",
-    300005: "the token is unknown",
-    400101: "the token is unknown",
-    400102: "the robot is switched off",
-    430101: "it holds a link that the service finds unsafe",
-    460101: "it is too long",
-    40058: "it is too long or malformed",
-    93000: "the address is wrong, or the robot has left the group",
-}
-
-
-@dataclass(frozen=True)
-class Service:
-    text_limit: int = 0
-    counts_characters: bool = False
-    per_minute: int | None = None
-    takes_secret: bool = False
-    throttled_codes: tuple[int, ...] = ()
-    """Set for a service that reports failure in `errcode`, under HTTP 200."""
-
-    def size(self, text: str) -> int:
-        # Characters are counted in UTF-16, which is the larger count.
-        return len(text.encode("utf-16-le")) // 2 if self.counts_characters else len(text.encode())
-
-
-# DingTalk takes 20,000 bytes of JSON, in which a character of text can grow. It and WeCom take 20
-# messages a minute, and DingTalk then refuses all for ten minutes.
-SERVICES = {
-    "webhook": Service(takes_secret=True),
-    "slack": Service(3_000, counts_characters=True, per_minute=60),
-    "dingtalk": Service(4_000, per_minute=19, takes_secret=True, throttled_codes=(130101, 410100)),
-    "wecom": Service(2_048, per_minute=19, throttled_codes=(45009,)),
+    310000: "cause_mismatch",
+    300001: "cause_token",
+    300005: "cause_token",
+    400101: "cause_token",
+    400102: "cause_off",
+    430101: "cause_link",
+    460101: "cause_long",
+    40058: "cause_malformed",
+    93000: "cause_address",
 }
 
 
 class Robot:
     def __init__(
-        self, kind: str, name: str, url_variable: str, secret_variable: str | None, seconds: float
+        self,
+        kind: str,
+        name: str | Phrase,
+        url_variable: str,
+        secret_variable: str | None,
+        seconds: float,
     ) -> None:
         self.service = SERVICES[kind]
         if secret_variable and not self.service.takes_secret:
@@ -107,9 +89,9 @@ class Robot:
             reply = await self._request(url, files={"media": (file.name, file.content)})
         except Unsure as error:
             # Nobody sees an upload until a message names it.
-            raise NodeError("unavailable", f"{self._name} could not upload a file.") from error
+            raise WordedError("unavailable", self._phrase("not_uploaded")) from error
         if not (media := _field(reply, "media_id")):
-            raise NodeError("failed", f"{self._name} got no media_id for its file.")
+            raise WordedError("failed", self._phrase("no_media_id"))
         return await self.post({"msgtype": "file", "file": {"media_id": str(media)}})
 
     async def connect(self) -> None:
@@ -120,8 +102,7 @@ class Robot:
             async with asyncio.timeout(self._seconds):
                 _, writer = await asyncio.open_connection(self.url.host, port, ssl=tls)
         except OSError:
-            fix = f"Check {self._url_variable}, its certificate and the service."
-            raise NodeError("unavailable", f"{self._name} could not connect. {fix}") from None
+            raise WordedError("unavailable", self._phrase("not_connected")) from None
         writer.close()
 
     async def _request(self, url: httpx.URL, **body: Any) -> httpx.Response:
@@ -144,7 +125,7 @@ class Robot:
             self._require_success(response)
         except NodeError as error:
             if may_have_arrived:
-                raise Unsure(error.code, str(error), error.retry_after) from None
+                raise Unsure(error.code, error, error.retry_after) from None
             raise
         if self.service.throttled_codes:
             self._require_accepted(response)
@@ -170,26 +151,27 @@ class Robot:
             said = str(_field(response, "error") or response.text).strip()
             is_named = _SLACK_ERROR.fullmatch(said) and said not in str(self.url)
             if is_named or _field(response, "ok") is False:
-                cause = said if is_named else "an error"
-                fix = f"Check {self._url_variable} and its channel."
-                raise NodeError("failed", f"{self._name} got {cause} from Slack. {fix}")
+                cause = said if is_named else phrase("an_error")
+                raise WordedError("failed", self._phrase("slack_error", cause=cause))
         require_success(response, self._name)
 
     def _require_accepted(self, response: httpx.Response) -> None:
-        name, code = self._name, None
+        code = None
         with suppress(ValueError, TypeError):
             code = int(_field(response, "errcode"))
-        fix = f"Check {self._url_variable} and the robot's security settings."
         if code is None:
-            raise Unsure("failed", f"{name} got an unknown reply. {fix}")
+            raise Unsure("failed", self._phrase("unknown_reply"))
         if code in self.service.throttled_codes:
-            message = f"{name} is sending too often (errcode {code})."
-            raise NodeError("rate_limited", message, _THROTTLED_SECONDS)
+            reason = self._phrase("throttled", errcode=code)
+            raise WordedError("rate_limited", reason, _THROTTLED_SECONDS)
         if code == _BUSY:
-            raise NodeError("unavailable", f"{name}'s service is busy.")
+            raise WordedError("unavailable", self._phrase("busy"))
         if code != 0:
-            cause = f": {_CAUSES[code]}" if code in _CAUSES else ""
-            raise NodeError("failed", f"{name} got errcode {code}{cause}. {fix}")
+            cause = phrase(_CAUSES[code]) if code in _CAUSES else ""
+            raise WordedError("failed", self._phrase("errcode", errcode=code, cause=cause))
+
+    def _phrase(self, key: str, **fields: object) -> Phrase:
+        return phrase(key, node=self._name, variable=self._url_variable, **fields)
 
 
 def _field(response: httpx.Response, name: str) -> Any:

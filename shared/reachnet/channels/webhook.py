@@ -2,7 +2,7 @@
 
 import base64
 
-from reachnet.channels.carrier import Carrier, Destination, Shipment
+from reachnet.channels.carrier import Carrier, Destination, Shipment, phrase
 from reachnet.channels.robots import Robot
 from reachnet.contracts.base import JsonObject
 
@@ -12,7 +12,7 @@ class Webhook(Carrier):
     def robot(self) -> Robot:
         channel = self.channel
         secrets = channel.url_variable, channel.secret_variable
-        return Robot(channel.kind, "The channel", *secrets, channel.timeout_seconds)
+        return Robot(channel.kind, phrase("the_channel"), *secrets, channel.timeout_seconds)
 
     async def destination(self, user: str) -> Destination:
         url = self.robot.url

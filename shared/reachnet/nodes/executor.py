@@ -27,6 +27,7 @@ from reachnet.nodes.recording import Recording
 from reachnet.nodes.rehearsal import Rehearsal
 from reachnet.nodes.result import NodeFailure, NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
+from reachnet.text.worded import said
 
 MAX_ARGUMENT_DEPTH = 32
 
@@ -150,7 +151,7 @@ class Executor:
                 )
                 result = await self._run_when_permitted(runner, recording, pocket, pocketed)
             except NodeError as error:
-                result = NodeResult(call=recording.call, failure=_failure(error))
+                result = NodeResult(call=recording.call, failure=_failure(error, context))
             await recording.result(result)
         if self._rehearsal:
             self._rehearsal.note(result, runner.definition if runner else None)
@@ -240,7 +241,7 @@ class Executor:
         try:
             value = await runner.run(call.arguments, running)
         except NodeError as error:
-            failure, declined = _failure(error), isinstance(error, Declined)
+            failure, declined = _failure(error, context), isinstance(error, Declined)
         except InDoubt as doubt:
             unconfirmed = NodeFailure(code="failed", message=str(doubt) or "It was not confirmed.")
             runner.health.note(NodeResult(call=call, failure=unconfirmed))
@@ -266,5 +267,5 @@ def _withholding(result: NodeResult, withheld: Mapping[str, str]) -> NodeResult:
     )
 
 
-def _failure(error: NodeError) -> NodeFailure:
-    return NodeFailure(code=error.code, message=str(error))
+def _failure(error: NodeError, context: CallContext) -> NodeFailure:
+    return NodeFailure(code=error.code, message=str(said(error, context.language)))

@@ -7,39 +7,45 @@ from email.utils import mktime_tz, parsedate_tz
 
 import httpx
 
-from reachnet.errors import NodeError
+from reachnet.errors import FailureCode
+from reachnet.text.phrasebook import Phrasebook
+from reachnet.text.worded import Phrase, WordedError
+
+_PHRASES = Phrasebook("reachnet.outbound")
 
 
 @contextmanager
-def as_node_errors(node: str) -> Iterator[None]:
+def as_node_errors(node: str | Phrase) -> Iterator[None]:
+    def failure(code: FailureCode, key: str) -> WordedError:
+        return WordedError(code, Phrase(_PHRASES, key, node=node))
+
     # The causes are dropped because their text can hold the address.
     try:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout):
-        message = f"{node} could not connect. Check the address, its certificate and the service."
-        raise NodeError("unavailable", message) from None
+        raise failure("unavailable", "not_connected") from None
     except httpx.TooManyRedirects:
-        raise NodeError("failed", f"{node} was redirected too often. Check its address.") from None
+        raise failure("failed", "redirected") from None
     except (httpx.UnsupportedProtocol, httpx.InvalidURL, httpx.LocalProtocolError):
-        raise NodeError("failed", f"{node} was led to an address that is not HTTP.") from None
+        raise failure("failed", "not_http") from None
     except httpx.DecodingError:
-        raise NodeError("invalid_result", f"{node}'s reply could not be unpacked.") from None
+        raise failure("invalid_result", "not_unpacked") from None
     except httpx.RequestError:
-        message = f"{node}'s connection broke. The request may have arrived."
-        raise NodeError("unavailable", message) from None
+        raise failure("unavailable", "broke") from None
 
 
-def require_success(response: httpx.Response, node: str) -> None:
+def require_success(response: httpx.Response, node: str | Phrase) -> None:
     if response.is_success:
         return
     status = response.status_code
-    message = f"{node} got HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip() + "."
+    named = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
+    reason = Phrase(_PHRASES, "status", node=node, status=named)
     wait = seconds_to_wait(response.headers.get("Retry-After", ""), time.time())
     if status == httpx.codes.TOO_MANY_REQUESTS:
-        raise NodeError("rate_limited", message, wait)
+        raise WordedError("rate_limited", reason, wait)
     if response.is_server_error or status == httpx.codes.REQUEST_TIMEOUT:
-        raise NodeError("unavailable", message, wait)
-    raise NodeError("failed", message)
+        raise WordedError("unavailable", reason, wait)
+    raise WordedError("failed", reason)
 
 
 def seconds_to_wait(retry_after: str, now: float) -> float | None:
