@@ -42,10 +42,9 @@ def label(language: Language, kind: str, value: str, otherwise: str | None = Non
 
 def exact(text: str) -> str:
     """With what would hide or reorder text spelled out, for whoever approves it."""
-    return "".join(
-        each if each.isprintable() or each in "\n\t\u3000" else f"⟨U+{ord(each):04X}⟩"
-        for each in text.replace("\r\n", "\n")
-    )
+    text = text.replace("\r\n", "\n")
+    hidden = (each for each in set(text) - set("\n\t\u3000") if not each.isprintable())
+    return text.translate({ord(each): f"⟨U+{ord(each):04X}⟩" for each in hidden})
 
 
 def coded(text: str) -> Markup:

@@ -1,9 +1,7 @@
 """Takes each request to the console through sign-in, scope, limits and the check of its form."""
 
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -20,40 +18,24 @@ from reachnet.a2a.serving.guarded import Forbidden, status_for
 from reachnet.contracts.base import sha256
 from reachnet.errors import ReachError, StoreError
 from reachnet.identity.authenticating import Unauthenticated
-from reachnet.identity.caller import Scope
 from reachnet.identity.signing import public_key
 from reachnet.identity.signins import CONSOLE_PATH, SignInLink
 from reachnet.identity.tokens import hash_token
-from reachnet_coordinator.console.addresses import ADDRESSES
+from reachnet_coordinator.console.addresses import ADDRESSES, Address
 from reachnet_coordinator.console.backstage import Backstage
 from reachnet_coordinator.console.protection import HEADERS, is_own_form
 from reachnet_coordinator.console.services import Refused, Services
 from reachnet_coordinator.console.visit import Visit
 
-Handler = Callable[[Visit], Awaitable[Response]]
-
 _STRANGERS_BYTES = 8192
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _Page:
-    scopes: tuple[Scope, ...]
-    """Any one will do. With none, it needs no sign-in."""
-    handle: Handler
-    again: Handler | None = None
-    """Shows its form again after a refusal, with what was typed."""
-
-    async def __call__(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
-        raise AssertionError("The console calls its pages itself.")
 
 
 class Console:
     def __init__(self, backstage: Backstage) -> None:
         self._backstage = backstage
-        self.routes = [
-            Route(path, _Page(*page), methods=[method]) for method, path, *page in ADDRESSES
-        ]
+        # These only match. `serve` calls the handlers.
+        self.routes = [Route(each.path, each.handle, methods=[each.method]) for each in ADDRESSES]
         # Cookies know no ports, and two networks may run on one host.
         self._cookie = f"reach_{sha256(public_key(backstage.runtime.home))[:8]}"
 
@@ -109,13 +91,13 @@ class Console:
                 visit.refusal = Refused(_status_of(error), str(error))
                 return await page.again(visit)
 
-    def _find(self, scope: asgi.Scope) -> _Page | None:
+    def _find(self, scope: asgi.Scope) -> Address | None:
         within = {**scope, "path": scope["path"].removeprefix(CONSOLE_PATH) or "/"}
-        for route in self.routes:
+        for route, address in zip(self.routes, ADDRESSES, strict=True):
             match, found = route.matches(within)
-            if match == Match.FULL and isinstance(route.app, _Page):
+            if match == Match.FULL:
                 scope["path_params"] = found["path_params"]
-                return route.app
+                return address
         return None
 
     async def _identify(self, visit: Visit) -> None:

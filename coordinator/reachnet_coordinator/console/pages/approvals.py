@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from starlette.responses import Response
 
-from reachnet.channels.node import outgoing_of
+from reachnet.channels.naming import outgoing_of
 from reachnet.contracts.delivery import Consignment
 from reachnet.contracts.operating import Approval, Choice
 from reachnet.home import COORDINATOR
@@ -49,17 +49,13 @@ async def listing(visit: Visit) -> Response:
 
 async def file(visit: Visit) -> Response:
     """An attachment, by the hash that is being approved."""
-    sources = visit.backstage.runtime.sources
+    sources, name = visit.backstage.runtime.sources, visit.named("name")
     for proposal in await pending(visit):
-        if proposal.approval.id == visit.named("id") and proposal.consignment:
+        if proposal.approval.id == visit.named("id") and (consignment := proposal.consignment):
+            hashes = {each.name: each.sha256 for each in consignment.files}
             held = outgoing_of(proposal.approval.user)
-            for each in proposal.consignment.files:
-                is_meant = each.name == visit.named("name")
-                if (
-                    is_meant
-                    and (content := await sources.get(held, each.name, each.sha256)) is not None
-                ):
-                    return download(each.name, content)
+            if (content := await sources.get(held, name, hashes.get(name, ""))) is not None:
+                return download(name, content)
     raise visit.refuse(404, "no_page")
 
 

@@ -1,7 +1,7 @@
 // Comforts only: every page works without this file.
 "use strict";
 
-const PAUSES = { working: 500, otherwise: 3000 };
+const PAUSES = { first: 100, working: 500, otherwise: 3000 };
 
 function localizeTimes(within) {
   for (const time of within.querySelectorAll("time")) {
@@ -39,9 +39,12 @@ function replaceLive(html) {
 }
 
 async function follow() {
+  let pause = 0;
   for (let live, failed = false; (live = document.getElementById("live"))?.dataset.follow; ) {
     const isBusy = live.dataset.state === "working" && !failed && !document.hidden;
-    await new Promise((wake) => setTimeout(wake, isBusy ? PAUSES.working : PAUSES.otherwise));
+    // Most goals end within a moment, so the first looks come sooner.
+    pause = isBusy ? Math.min(pause + PAUSES.first, PAUSES.working) : PAUSES.otherwise;
+    await new Promise((wake) => setTimeout(wake, pause));
     try {
       const reply = await fetch(live.dataset.follow, { headers: { Accept: "text/html" } });
       failed = !reply.ok;
