@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.asking import RESTORED_ATTEMPTS, ApprovalRequest
@@ -20,6 +20,7 @@ class DoubtRow(SQLModel, table=True):
 
 
 DOUBTS = table_of(DoubtRow)
+_OF_GOAL = select(DOUBTS.c.attempts).where(DOUBTS.c.goal == bindparam("goal"))
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Doubt:
 
 
 def doubt_about(db: Connection, goal: str) -> Doubt:
-    return Doubt(db.scalar(select(DOUBTS.c.attempts).filter_by(goal=goal)) or 0)
+    return Doubt(db.scalar(_OF_GOAL, {"goal": goal}) or 0)
 
 
 def cast_doubt(db: Connection, goals: Collection[str], doubt: Doubt) -> None:

@@ -4,7 +4,6 @@ authorize -> validate -> approval -> cache -> rate limit -> run -> normalize -> 
 """
 
 import asyncio
-import itertools
 import json
 import secrets
 import time
@@ -12,9 +11,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from reachnet.audit.cleaning import withholding
 from reachnet.audit.log import AuditLog
-from reachnet.contracts.asking import ApprovalRequest, Waiting
-from reachnet.contracts.base import canonical_json
-from reachnet.errors import Declined, InDoubt, InputRequired, NodeError, PermissionNeeded
+from reachnet.contracts.asking import Waiting
+from reachnet.errors import Declined, InDoubt, InputRequired, NodeError
 from reachnet.identity.signing import Verifier
 from reachnet.nodes.cache import ResultCache
 from reachnet.nodes.context import Call, CallContext
@@ -22,6 +20,7 @@ from reachnet.nodes.definition import Node, NodeDefinition
 from reachnet.nodes.effects import Effects
 from reachnet.nodes.function import ArgumentsT, ResultT, TypedNode
 from reachnet.nodes.health import NodeStatistics
+from reachnet.nodes.permission import Permission
 from reachnet.nodes.pockets import Pocket, Pockets
 from reachnet.nodes.recording import Recording
 from reachnet.nodes.rehearsal import Rehearsal
@@ -48,10 +47,9 @@ class Executor:
         self._agent = agent
         self._audit = audit
         self._pockets = pockets
-        self._verifier = verifier
+        self._permission = Permission(agent, pockets, verifier)
         self._rehearsal = rehearsal
         self._runners: dict[str, Runner] = {}
-        self._scopes: set[str] = set()
 
     def grant(
         self,
@@ -59,7 +57,7 @@ class Executor:
         scopes: Collection[str] = (),
         max_argument_depth: int = MAX_ARGUMENT_DEPTH,
     ) -> None:
-        self._scopes.update(scopes)
+        self._permission.scopes.update(scopes)
         for node in nodes:
             acting = self._rehearsal.stand_in(node) if self._rehearsal else node
             acting.confinement = node.confinement
@@ -132,14 +130,13 @@ class Executor:
         self, runner: Runner | None, call: PlannedCall, context: CallContext, pocketed: bool
     ) -> NodeResult:
         pocketed = pocketed and not (runner and runner.definition.private)
-        pocket = await self._pockets.open(context.task, call.id) if pocketed else Pocket()
+        goal = context.goal if runner and runner.definition.has_effects else None
+        pocket = await self._pockets.open(context.task, call.id, goal) if pocketed else Pocket()
         if pocket.result:
             context.meter.charge(pocket.result.usage)
             return pocket.result
         context.meter.check()
         recording = Recording(self._audit, call, Call(call.id, context), runner)
-        if pocketed and runner and runner.definition.has_effects:
-            recording.doubt = await self._pockets.doubt_about(context.goal)
         with recording.span, recording.interruptions():
             try:
                 if runner is None:
@@ -149,7 +146,8 @@ class Executor:
                 recording.call = call.model_copy(
                     update={"arguments": runner.validate(call.arguments)}
                 )
-                result = await self._run_when_permitted(runner, recording, pocket, pocketed)
+                async with self._permission.to_run(runner, recording, pocket):
+                    result = await self._run(runner, recording, pocket if pocketed else None)
             except NodeError as error:
                 result = NodeResult(call=recording.call, failure=_failure(error, context))
             await recording.result(result)
@@ -158,65 +156,9 @@ class Executor:
         if pocketed:
             kept = _withholding(result, context.withheld) if context.withheld else result
             # What a restore has forgotten counts as an attempt that was cut short.
-            earlier = pocket.attempts or bool(recording.doubt.attempts)
+            earlier = pocket.attempts or bool(pocket.doubt.attempts)
             await self._pockets.keep(context.task, call.id, Pocket(earlier + 1, kept))
         return result
-
-    async def _run_when_permitted(
-        self, runner: Runner, recording: Recording, pocket: Pocket, pocketed: bool
-    ) -> NodeResult:
-        call, context = recording.call, recording.running.context
-        try:
-            if missing := sorted(set(runner.definition.auth_scopes) - self._scopes):
-                raise PermissionNeeded(f"{self._agent} lacks the scope {', '.join(missing)}.")
-            if runner.definition.dangerous:
-                sealed = await runner.seal(call.arguments, recording.running)
-                recording.call = call.model_copy(update={"arguments": sealed})
-            if runner.definition.dangerous or pocket.attempts or recording.doubt.attempts:
-                self._require_approval(recording, pocket.attempts)
-            return await self._run(runner, recording, pocket if pocketed else None)
-        except InputRequired:
-            # The node paused of its own accord, so the attempt is not in doubt.
-            await self._take_back(recording, pocket)
-            raise
-        except InDoubt:
-            # The pocket stays as a crash would have left it.
-            self._require_approval(recording, pocket.attempts + 1)
-            raise
-        except PermissionNeeded as needed:
-            # Nothing ran, so the attempt is not in doubt and its approval still stands.
-            await self._take_back(recording, pocket)
-            # An answer grants nothing. It only has the call tried again.
-            keys = (f"{call.id}:permission:{number}" for number in itertools.count())
-            unanswered = next(key for key in keys if key not in context.answers.texts)
-            context.ask(unanswered, context.say("permission", node=call.node, cause=needed))
-            raise
-
-    async def _take_back(self, recording: Recording, pocket: Pocket) -> None:
-        """Only this run's own attempt, since another replica may have begun one meanwhile."""
-        task, begun = recording.running.context.task, pocket.attempts + bool(recording.began)
-        await self._pockets.recount(task, recording.call.id, begun, pocket.attempts)
-
-    def _require_approval(self, recording: Recording, attempt: int) -> None:
-        call, context = recording.call, recording.running.context
-        request = ApprovalRequest(
-            agent=self._agent,
-            task=context.task,
-            call=call.id,
-            node=call.node,
-            arguments=canonical_json(call.arguments),
-            attempt=attempt,
-            language=context.language,
-        )
-        request = recording.doubt.applied_to(request)
-        receipt = context.answers.receipts.get(request.hash, "")
-        decision = self._verifier.decision(receipt, request)
-        recording.approval(request.id, decision or "asked")
-        if decision is None:
-            raise InputRequired(Waiting(approvals=[request]))
-        if decision != "approved":
-            key = f"{decision}_again" if request.attempt else decision
-            raise NodeError("rejected", context.say(key, node=call.node))
 
     async def _run(self, runner: Runner, recording: Recording, pocket: Pocket | None) -> NodeResult:
         call, running = recording.call, recording.running

@@ -1,10 +1,10 @@
 """Pockets: the raw result of each planned call, kept so that a resumed task never repeats it."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import Connection, Index, Row, bindparam, func, select
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
@@ -18,6 +18,7 @@ from reachnet.store.tables import table_of, upsert
 
 class PocketRow(SQLModel, table=True):
     __tablename__ = "pocket"
+    __table_args__ = (Index("pocket_by_position", "task", "position"),)
     task: str = Field(primary_key=True)
     call: str = Field(primary_key=True)
     attempts: int
@@ -31,6 +32,8 @@ class Pocket:
     attempts: int = 0
     """Attempts that were begun. Some, with no result, means that the last one is in doubt."""
     result: NodeResult | None = None
+    doubt: Doubt = field(default_factory=Doubt)
+    """Whether a restore may have forgotten an attempt."""
 
 
 _POCKETS = table_of(PocketRow)
@@ -56,13 +59,15 @@ class Pockets:
         self._lease = lease
         self._commit = (lease or database).run
 
-    async def open(self, task: str, call: str) -> Pocket:
-        key = {"task": task, "call": call}
-        row = await self._database.run(lambda db: db.execute(_OPEN, key).first())
-        return _pocket(row) if row else Pocket()
+    async def open(self, task: str, call: str, goal: str | None = None) -> Pocket:
+        """For a call with effects, give its goal too."""
 
-    async def doubt_about(self, goal: str) -> Doubt:
-        return await self._database.run(lambda db: doubt_about(db, goal))
+        def read(db: Connection) -> Pocket:
+            row = db.execute(_OPEN, {"task": task, "call": call}).first()
+            pocket = _pocket(row) if row else Pocket()
+            return replace(pocket, doubt=doubt_about(db, goal)) if goal else pocket
+
+        return await self._database.run(read)
 
     async def of_task(self, task: str) -> dict[str, Pocket]:
         """By call id, in the order in which the calls were first pocketed."""

@@ -11,7 +11,6 @@ from reachnet.audit.log import AuditLog
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import InputRequired, NodeError, ReachError, StoreError
 from reachnet.nodes.context import Call
-from reachnet.nodes.doubts import Doubt
 from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.nodes.runner import Runner
 from reachnet.telemetry.spans import Span
@@ -25,7 +24,6 @@ class Recording:
         self.call = call
         self.running = running
         self.cached = False
-        self.doubt = Doubt()
         self.began: float | None = None
         self._has_ended = False
         self._audit = audit
