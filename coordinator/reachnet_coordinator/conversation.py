@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from a2a.types import Task
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content, File
@@ -21,6 +21,11 @@ from reachnet_coordinator.sequels import Sequel, inherit, sequel_of
 
 _LOOKED_BACK = 10
 _TASKS = table_of(TaskRow)
+_OTHERS = select(_TASKS.c.updated, _TASKS.c.id).where(
+    _TASKS.c.context == bindparam("context"),
+    _TASKS.c.user == bindparam("user"),
+    _TASKS.c.id != bindparam("id"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,13 +106,9 @@ class Conversations:
             if not _can_be_followed(stored.task):
                 raise UsageError("That goal has no result to follow. Wait for it, or start afresh.")
             return stored.task
+        key = {"context": assignment.conversation, "user": user, "id": assignment.context.task}
         # Sorted here: ORDER BY has SQLite walk all the user's tasks instead of the context's few.
-        query = select(_TASKS.c.updated, _TASKS.c.id).where(
-            _TASKS.c.context == assignment.conversation,
-            _TASKS.c.user == user,
-            _TASKS.c.id != assignment.context.task,
-        )
-        others = await self._database.run(lambda db: db.execute(query).all())
+        others = await self._database.run(lambda db: db.execute(_OTHERS, key).all())
         for _, task in sorted(others, reverse=True)[:_LOOKED_BACK]:
             if (stored := await self._tasks.load(task, user)) and _can_be_followed(stored.task):
                 return stored.task

@@ -1,5 +1,7 @@
 """A goal and the record of its steps, as the durable workflow stores them."""
 
+from pydantic import Field
+
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.asking import Answers, Waiting
 from reachnet.contracts.base import Contract
@@ -26,7 +28,7 @@ class Goal(Contract):
     default_collections: list[str] = [DEFAULT_COLLECTION]
     """What its caller may read, for a goal that names no documents."""
     conversation: str = ""
-    form: Form = Form()
+    form: Form = Field(default_factory=Form)
     """What follow-ups have asked for, which outweighs the text."""
     case: str = ""
     """What a follow-up has turned the earlier question to, as in "What about contractors?"."""
@@ -38,7 +40,7 @@ class Goal(Contract):
     """Its caller could give grants, and may be told where documents are."""
     formats: list[Format] = []
     template: Template | None = None
-    standards: Amendments = Amendments()
+    standards: Amendments = Field(default_factory=Amendments)
     agents: dict[Role, list[str]] = {}
     to: list[str] = []
 
@@ -67,7 +69,7 @@ class Delivery(Contract):
     """How one step ended. Expected failures are values, so that a replay sees the same."""
 
     step: Step
-    content: Content = Content()
+    content: Content = Field(default_factory=Content)
     failure: str | None = None
     refused: bool = False
     """The failure is the caller's to fix."""

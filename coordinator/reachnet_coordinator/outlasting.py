@@ -22,7 +22,7 @@ async def outlasting_restarts(
 
     An agent that is full, or that keeps dying, is tried until the caller's own deadline.
     """
-    waited, before = 0.0, presence()
+    waited, before = 0.0, "running"
     while True:
         try:
             return await attempt()

@@ -24,7 +24,7 @@ async def review(
     requests = [_request(draft, dossier, delegation.goal.text) for draft in drafts.values()]
     errands = []
     for request in requests:
-        errands.append(delegation.errand(check, Content.of(request)))
+        errands.append(delegation.errand(check, Content.tersely(request)))
         for reviewer in check.others:
             review = _for_outsiders(request, dossier)
             text = "\n".join([review.title, *review.sentences])

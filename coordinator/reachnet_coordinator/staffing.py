@@ -99,7 +99,8 @@ class Staffing:
         self, subtask: Subtask, goal: Goal, agents: Sequence[KnownAgent]
     ) -> tuple[list[str], list[str]]:
         kind, role = subtask.kind, ROLES[subtask.kind]
-        running = list(filter(self._registry.is_running, agents))
+        offering = (agent for agent in agents if kind in agent.skills or role in agent.grants)
+        running = list(filter(self._registry.is_running, offering))
         at_home = self._ranked(
             [a for a in able_to(kind, running) if kind != "check" or _OF_FULL_QA in a.skills]
         )
@@ -140,6 +141,8 @@ class Staffing:
         return [first], reserves
 
     def _ranked(self, agents: Sequence[KnownAgent]) -> list[str]:
+        if len(agents) < 2:
+            return [agent.name for agent in agents]
         forms = {agent.name: self._registry.records.form_of(agent.name) for agent in agents}
         return ranked(list(forms), forms)
 

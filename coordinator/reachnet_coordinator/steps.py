@@ -45,7 +45,7 @@ class DurableSteps:
 
     async def plan(self, goal: Goal, budget: Budget) -> Delivery:
         async def work(context: CallContext) -> Reply:
-            return Reply(content=Content.of(await self._planner.brief(goal, context)))
+            return Reply(content=Content.tersely(await self._planner.brief(goal, context)))
 
         return await _once("plan", COORDINATOR, work, _context(goal, budget))
 

@@ -25,6 +25,7 @@ from reachnet_coordinator.delegation import Steps
 from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
 from reachnet_coordinator.lull import Lull
+from reachnet_coordinator.statements import reuse_statements
 from reachnet_coordinator.workflow_store import WorkflowStore
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
@@ -92,12 +93,13 @@ class Workflows:
                 "log_level": "WARNING",
             }
         )
-        DBOS(config=config)
+        dbos = DBOS(config=config)
         # DBOS would write to the terminal, and its messages belong in the process's log.
         logging.getLogger("dbos").handlers.clear()
         logging.getLogger("dbos").propagate = True
         with self._store.explaining():
             DBOS.launch()
+        reuse_statements(dbos)
         if lease.is_shared:
             self._adopting = asyncio.create_task(self._custody.keep_adopting())
 
@@ -139,7 +141,9 @@ class Workflows:
     async def _outcome(self, start: Start) -> str:
         workflow_id = _workflow_id(start.goal.id, len(start.goal.answers))
         with SetWorkflowID(workflow_id):
-            handle = await DBOS.start_workflow_async(self._pursue, start.model_dump_json())
+            handle = await DBOS.start_workflow_async(
+                self._pursue, start.model_dump_json(exclude_defaults=True)
+            )
         try:
             return await handle.get_result(polling_interval_sec=_POLL_SECONDS)
         except asyncio.CancelledError:

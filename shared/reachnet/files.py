@@ -60,6 +60,18 @@ class Lock:
         return True
 
 
+def read_if_owned(path: str) -> str:
+    """A short file's text while someone holds its lock, and otherwise nothing."""
+    try:
+        lock = Lock(os.open(path, os.O_RDONLY))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    try:
+        return "" if lock.share() else os.read(lock.descriptor, 4096).decode()
+    finally:
+        lock.close()
+
+
 def is_owned(path: Path) -> bool:
     lock = Lock(path)
     try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from reachnet.errors import ConfigurationError
-from reachnet.files import Lock, is_owned, write_atomically
+from reachnet.files import Lock, read_if_owned, write_atomically
 
 if TYPE_CHECKING:
     from reachnet.cluster.directory import Directory
@@ -66,8 +66,11 @@ class Home:
         )
 
     def own_address(self, name: str) -> str | None:
-        record = self.folder("addresses") / name
-        return (record.read_text() or None) if record.is_file() and is_owned(record) else None
+        return read_if_owned(self._record(name)) or None
+
+    def _record(self, name: str) -> str:
+        # Each dispatch reads several, and building a `Path` costs more than the reading.
+        return f"{self.root}/addresses/{name}"
 
     def renew_claim(self, name: str) -> None:
         """Has the coordinator read the card of `name` again."""
@@ -86,8 +89,10 @@ class Home:
         return record.read_bytes() if record.is_file() else b""
 
     def own_edition(self, name: str) -> int:
-        record = self.root / "addresses" / name
-        return record.stat().st_mtime_ns if record.exists() else 0
+        try:
+            return os.stat(self._record(name)).st_mtime_ns  # noqa: PTH116
+        except FileNotFoundError:
+            return 0
 
     def own_addresses(self) -> dict[str, str]:
         names = sorted(record.name for record in self.folder("addresses").iterdir())

@@ -67,3 +67,20 @@ async def test_an_oversized_body_is_refused_whether_or_not_it_states_its_length(
             reply = await server.http.post(path, content=content)
             assert reply.status_code == 413
             assert "limit of 1,000 bytes" in reply.json()["error"]["message"]
+
+
+async def test_a_coordinator_finds_its_task_again_though_it_now_spells_the_data_otherwise(runtime):
+    def request(text, data):
+        parts = [{"text": text}, {"data": data}]
+        message = {"messageId": "m", "role": "ROLE_USER", "parts": parts}
+        return {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": message}}
+
+    headers = {"Idempotency-Key": "g:check", "A2A-Version": "1.0"}
+    async with served(Scripted(runtime, whoami)) as server, bearing(grant(runtime.home)) as http:
+        first, again, other = [
+            (await http.post(server.url, json=request(*sent), headers=headers)).json()
+            for sent in [("Check", {"a": 1, "b": []}), ("Check", {"a": 1}), ("Refund", {"a": 1})]
+        ]
+
+    assert first["result"]["task"]["id"] == again["result"]["task"]["id"]
+    assert "another message" in other["error"]["message"]

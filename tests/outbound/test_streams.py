@@ -1,30 +1,44 @@
 import socket
-import struct
-from contextlib import suppress
+import time
 
 import httpcore
-import httpx
 import pytest
-import uvloop
 
-from reachnet.outbound import OutboundPolicy, outbound_client
+from reachnet.outbound.streams import Stream
 
 
-def test_a_peer_that_dies_as_it_is_reached_is_a_network_error(monkeypatch):
-    connect = httpcore.AnyIOBackend.connect_tcp
+@pytest.fixture
+async def connection():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        stream = await Stream.to(*server.getsockname(), 5)
+        with server.accept()[0] as peer:
+            yield stream, peer
+        await stream.aclose()
 
-    async def connect_and_be_reset(*arguments):
-        stream = await connect(*arguments)
-        with listener.accept()[0] as accepted:
-            accepted.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        with suppress(httpcore.ReadError):
-            await stream.read(1)
-        return stream
 
-    async def call():
-        async with outbound_client(OutboundPolicy(["127.0.0.1"])) as client:
-            await client.get(f"http://127.0.0.1:{listener.getsockname()[1]}")
+async def test_a_hang_up_is_noticed_though_the_loop_was_kept_busy(connection):
+    stream, peer = connection
+    assert not stream.get_extra_info("is_readable")
+    peer.close()
+    time.sleep(0.1)  # noqa: ASYNC251
+    assert stream.get_extra_info("is_readable")
 
-    monkeypatch.setattr(httpcore.AnyIOBackend, "connect_tcp", connect_and_be_reset)
-    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(httpx.TransportError):
-        uvloop.run(call())
+
+async def test_a_reset_is_an_error_of_httpcores_and_spends_the_connection(connection):
+    stream, peer = connection
+    await stream.write(b"never read")
+    peer.recv(1)
+    peer.close()
+    with pytest.raises(httpcore.ReadError):
+        await stream.read(10, 5)
+    assert stream.get_extra_info("is_readable")
+    with pytest.raises(httpcore.WriteError):
+        await stream.write(b"more")
+
+
+async def test_silence_and_a_peer_that_does_not_read_time_out(connection):
+    stream, _ = connection
+    with pytest.raises(httpcore.ReadTimeout):
+        await stream.read(10, 0.01)
+    with pytest.raises(httpcore.WriteTimeout):
+        await stream.write(bytes(2**25), 0.01)

@@ -46,3 +46,14 @@ async def test_a_source_is_found_only_under_its_own_name_and_while_it_is_intact(
     with closing(Database(runtime.home, "sources")) as other:
         await other.run(lambda db: db.execute(table_of(ContentRow).update(), {"content": b"52"}))
     assert await runtime.sources.get("hr", "leave.md", stored) is None
+
+
+async def test_work_that_nobody_waits_for_keeps_its_place_and_is_never_left_out(home):
+    done = []
+    with closing(Database(home, "a")) as database:
+        database.run_soon(lambda _: done.append("held"))
+        await database.run(lambda _: done.append("awaited"))
+        await database.run_soon(lambda _: done.append("alone"))
+        database.run_soon(lambda _: done.append("at the close"))
+
+    assert done == ["held", "awaited", "alone", "at the close"]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cachetools import LRUCache
 from pydantic import ValidationError
 
 from reachnet.a2a.content import Content
@@ -26,10 +27,14 @@ from reachnet_coordinator.dossier import Dossier
 from reachnet_coordinator.journal import Briefing, Goal
 from reachnet_coordinator.memory.service import Memories
 
+_GOALS_IN_FLIGHT = 256
+
 
 class Tailor:
     def __init__(self, memories: Memories) -> None:
         self._memories = memories
+        self._unshaped: LRUCache[str, Form] = LRUCache(_GOALS_IN_FLIGHT)
+        """The forms of goals whose user had no rules, which screening need not recall again."""
 
     async def fit(self, briefing: Briefing, goal: Goal, context: CallContext) -> Briefing:
         if not briefing.plan.of_kind("research"):
@@ -37,7 +42,7 @@ class Tailor:
         intent, plan = briefing.intent, briefing.plan
         form, applied = await self._form(goal, intent.constraints, context)
         rulings = briefing.rulings
-        if "pdf" not in formats_of(_asked(goal, intent.constraints)):
+        if "pdf" in formats_of(form) and "pdf" not in formats_of(_asked(goal, intent.constraints)):
             try:
                 await require_publishable(formats_of(form), goal.text, None)
             except ConfigurationError as error:
@@ -73,7 +78,7 @@ class Tailor:
         if findings is None:
             return content
         constraints = read_form(goal.text)[1]
-        form, _ = await self._form(goal, constraints, context)
+        form = self._unshaped.get(goal.id) or (await self._form(goal, constraints, context))[0]
         screened = _screened(findings, form, goal.case, constraints.language)
         return replace(content, data=screened.model_dump(mode="json"))
 
@@ -81,7 +86,12 @@ class Tailor:
         self, goal: Goal, read: Constraints, context: CallContext
     ) -> tuple[Form, list[str]]:
         rules = await self._memories.rules(context)
-        return prefer(goal.text, _asked(goal, read), rules, await topics_of(goal.text, rules))
+        form, applied = prefer(
+            goal.text, _asked(goal, read), rules, await topics_of(goal.text, rules)
+        )
+        if not rules and read == read_form(goal.text)[1]:
+            self._unshaped[goal.id] = form
+        return form, applied
 
 
 def _screened(findings: Findings, form: Form, case: str, default: Language) -> Findings:

@@ -3,6 +3,7 @@
 import asyncio
 import statistics
 import time
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
@@ -61,7 +62,8 @@ class TrackRecords:
     def __init__(self, database: Database) -> None:
         database.create([_ROWS])
         self._database = database
-        self._forms: dict[str, Form] = {}
+        self._recent: defaultdict[str, deque[Outcome]] = defaultdict(_latest)
+        self._is_read = False
 
     def note(self, agent: str, seconds: float, error: str = "") -> asyncio.Future[None]:
         outcome = Outcome(time.time(), seconds, error[:_LONGEST_ERROR])
@@ -71,7 +73,8 @@ class TrackRecords:
             db.execute(insert(_ROWS), row)
             db.execute(_PRUNE, {"name": agent})
 
-        return self._database.run(write)
+        self._recent[agent].append(outcome)
+        return self._database.run_soon(write)
 
     async def of(self, agent: str) -> TrackRecord:
         query = select(*_COLUMNS).where(_ROWS.c.agent == agent).order_by(_ROWS.c.at)
@@ -81,18 +84,27 @@ class TrackRecords:
     async def forget(self, agent: str) -> None:
         statement = delete(_ROWS).where(_ROWS.c.agent == agent)
         await self._database.run(lambda db: db.execute(statement).rowcount)
+        self._recent.pop(agent, None)
 
     async def refresh(self) -> None:
-        """Reads what `form_of` gives, since other replicas note outcomes too."""
-        now = time.time()
-        since = {"since": now - RECENT_SECONDS}
-        recent: dict[str, list[Outcome]] = {}
-        for agent, *fields in await self._database.run(lambda db: db.execute(_RECENT, since).all()):
-            recent.setdefault(agent, []).append(Outcome(*fields))
-        self._forms = {agent: _form(outcomes, now) for agent, outcomes in recent.items()}
+        """Reads what `form_of` gives, at first and whenever other replicas may have noted some."""
+        if self._is_read and not self._database.shared:
+            return
+        since = {"since": time.time() - RECENT_SECONDS}
+        rows = await self._database.run(lambda db: db.execute(_RECENT, since).all())
+        self._recent.clear()
+        for agent, *fields in rows:
+            self._recent[agent].append(Outcome(*fields))
+        self._is_read = True
 
     def form_of(self, agent: str) -> Form:
-        return self._forms.get(agent, Form())
+        now = time.time()
+        outcomes = [each for each in self._recent[agent] if each.at > now - RECENT_SECONDS]
+        return _form(outcomes, now) if outcomes else Form()
+
+
+def _latest() -> deque[Outcome]:
+    return deque(maxlen=KEPT_CALLS)
 
 
 def summed_up(outcomes: Sequence[Outcome]) -> TrackRecord:

@@ -20,6 +20,7 @@ from reachnet_coordinator.registry.records import TrackRecords
 from reachnet_coordinator.registry.table import AgentTable
 
 _RESTART_SECONDS = 1.5
+_SEEN_SECONDS = 0.1
 _AUDITED_AS = "registry"
 
 _log = logging.getLogger(__name__)
@@ -40,6 +41,8 @@ class Registry:
         self._agents: dict[str, KnownAgent] = {}
         self._claims: dict[str, tuple[str, int]] = {}
         self._discovering = asyncio.Lock()
+        self._running: dict[str, str] = {}
+        self._looked_at = 0.0
 
     async def load(self) -> None:
         """Take in what other coordinators have changed, or at first everything."""
@@ -69,6 +72,8 @@ class Registry:
                 for name, url in self._home.addresses().items()
                 if name != COORDINATOR
             }
+            self._running = {name: url for name, (url, _) in claims.items()}
+            self._looked_at = time.monotonic()
             fresh = (name for name, claim in claims.items() if self._claims.get(name) != claim)
             await asyncio.gather(*(self._discover(name, claims[name]) for name in fresh))
         return self.known
@@ -76,13 +81,23 @@ class Registry:
     async def require(self, name: str) -> KnownAgent:
         if name == COORDINATOR and (url := self._home.address(name)):
             return KnownAgent(name, url, True, await self._client.card(name, url))
+        await self.load()
+        if (agent := self._agents.get(name)) and self._was_just_seen(agent):
+            return agent
         if agent := (await self.agents()).get(name):
             return agent
         raise UsageError(f"No agent is named {name!r}. `reach agents list` shows those there are.")
 
+    def _was_just_seen(self, agent: KnownAgent) -> bool:
+        """One that has died since is found out by the call, as it is if it dies during that."""
+        is_recent = time.monotonic() - self._looked_at < _SEEN_SECONDS
+        return is_recent and agent.local and self._running.get(agent.name) == agent.url
+
     def is_running(self, agent: KnownAgent) -> bool:
         if not agent.local:
             return not agent.barred
+        if self._was_just_seen(agent):
+            return True
         urls = self._home.replicas(agent.name)
         return bool(urls) if self._home.database_url else agent.url in urls
 

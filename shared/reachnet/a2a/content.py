@@ -9,7 +9,7 @@ from a2a.types import Part
 from google.protobuf.struct_pb2 import Value
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from reachnet.contracts.base import JsonObject, explain
+from reachnet.contracts.base import JsonObject, ParsedObject, explain
 from reachnet.errors import UsageError
 from reachnet.sources.links import Link
 
@@ -30,12 +30,17 @@ class File:
 @dataclass(frozen=True)
 class Content:
     text: str = ""
-    data: JsonObject | None = None
+    data: ParsedObject | None = None
     files: list[File] = field(default_factory=list)
 
     @classmethod
     def of(cls, data: BaseModel, text: str = "", files: Iterable[File] = ()) -> "Content":
         return cls(text, data.model_dump(mode="json"), list(files))
+
+    @classmethod
+    def tersely(cls, data: BaseModel, text: str = "") -> "Content":
+        """Without the fields that have their default value, for a reader that has the model."""
+        return cls(text, data.model_dump(mode="json", exclude_defaults=True))
 
     def read(self, model: type[ModelT]) -> ModelT | None:
         """The data part as `model`, or none if there is no data part."""

@@ -46,10 +46,12 @@ class _Batch:
 
     written: asyncio.Future[int]
 
-    def __init__(self) -> None:
+    def __init__(self, database: Database) -> None:
         self.entries: list[_Entry] = []
+        self._database = database
 
     def __await__(self) -> Generator[object, None, None]:
+        self._database.hurry()
         # Shielded, since one waiter's cancellation is not that of the others.
         yield from asyncio.shield(self.written).__await__()
 
@@ -102,8 +104,8 @@ class AuditLog:
         self.metrics.note(event, fields)
         with self._sealing:
             if (batch := self._open) is None:
-                batch = self._open = _Batch()
-                batch.written = self._database.run(partial(self._append, batch))
+                batch = self._open = _Batch(self._database)
+                batch.written = self._database.run_soon(partial(self._append, batch))
                 batch.written.add_done_callback(partial(self._after, batch))
             batch.entries.append(entry)
         return batch
@@ -160,7 +162,7 @@ class AuditLog:
 
     def _stream_soon(self) -> None:
         self._timer = None
-        streaming = self._database.run(partial(self._stream_out, committed=self._committed))
+        streaming = self._database.run_soon(partial(self._stream_out, committed=self._committed))
         streaming.add_done_callback(_succeeded)
 
     def _stream_out(self, connection: Connection, committed: int | None = None) -> None:

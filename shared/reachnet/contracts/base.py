@@ -2,10 +2,18 @@
 
 import hashlib
 import json
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema, JsonValue, ValidationError
 
 JsonObject = dict[str, JsonValue]
+
+# For fields that only ever hold parsed JSON or a model's dump. pydantic checks a `JsonValue` by
+# calling Python for each of its parts, each time that a model is built around it.
+ParsedValue = Annotated[JsonValue, GetPydanticSchema(lambda _, schema_of: schema_of(Any))]
+ParsedObject = Annotated[
+    JsonObject, GetPydanticSchema(lambda _, schema_of: schema_of(dict[str, Any]))
+]
 
 
 class Contract(BaseModel):

@@ -2,7 +2,7 @@
 
 from pydantic import JsonValue
 
-from reachnet.contracts.base import Contract, JsonObject
+from reachnet.contracts.base import Contract, ParsedObject, ParsedValue
 from reachnet.contracts.budget import Usage
 from reachnet.errors import FailureCode, NodeError
 
@@ -11,7 +11,7 @@ class PlannedCall(Contract):
     id: str
     """Unique within the task, and the same each time the task's handler runs."""
     node: str
-    arguments: JsonObject
+    arguments: ParsedObject
 
 
 class NodeFailure(Contract):
@@ -22,7 +22,7 @@ class NodeFailure(Contract):
 class NodeResult(Contract):
     call: PlannedCall
     """With the arguments as they were run, after coercion."""
-    value: JsonValue = None
+    value: ParsedValue = None
     failure: NodeFailure | None = None
     seconds: float = 0.0
     usage: Usage = Usage()

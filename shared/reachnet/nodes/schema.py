@@ -12,6 +12,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,99})?")
+_NESTING = (dict, list)
 _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
     "integer": (int,),
@@ -45,7 +46,7 @@ class Schema:
 
     def coerce(self, value: JsonValue) -> JsonValue:
         """Fill in defaults, and convert scalars where converting back gives the same value."""
-        return _coerce(value, self._schema, self._schema)
+        return _coerce(value, self._schema, self._schema) if self._schema else value
 
     def problems(self, value: JsonValue) -> list[Problem]:
         problems = []
@@ -59,10 +60,13 @@ class Schema:
 
 
 def deeper_than(value: JsonValue, limit: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return limit == 0 or any(deeper_than(item, limit - 1) for item in items)
+    level = [value] if isinstance(value, _NESTING) else []
+    for _ in range(limit):
+        if not level:
+            break
+        insides = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for inside in insides for item in inside if isinstance(item, _NESTING)]
+    return bool(level)
 
 
 def _coerce(value: JsonValue, schema: JsonValue, root: JsonObject) -> JsonValue:

@@ -123,12 +123,10 @@ class _CheckedNetwork(httpcore.AsyncNetworkBackend):
                 *earlier, last = await checked_addresses(self._policy, host, port, self._resolver)
         except OSError as error:
             raise httpcore.ConnectError("The host's name did not resolve.") from error
-        network = httpcore.AnyIOBackend()
         for address in earlier:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
-                stream = await network.connect_tcp(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
-                return Stream(stream)
-        return Stream(await network.connect_tcp(last, port, timeout))
+                return await Stream.to(address, port, _SECONDS_BEFORE_NEXT_ADDRESS)
+        return await Stream.to(last, port, timeout)
 
 
 class _Pool(httpx.AsyncHTTPTransport):

@@ -46,9 +46,8 @@ def load_amendments(path: Path) -> Amendments:
 
 def standards_of(amendments: Amendments) -> list[Standard]:
     """Those in force, in the order in which they are checked. Raises `UsageError`."""
-    defaults = _defaults().standards
-    kept = DEFAULT_STANDARDS if amendments.replace else defaults
-    standards = {name: _standard(name, defaults[name]) for name in kept}
+    kept = DEFAULT_STANDARDS if amendments.replace else _defaults().standards
+    standards = {name: _default_standard(name) for name in kept}
     for name, rule in amendments.standards.items():
         standards[name] = _amended(name, rule)
     return [each for each in standards.values() if each.severity != "off"]
@@ -115,6 +114,11 @@ def _require_check(name: str, check: str) -> None:
         f"There is no standard named {name[:80]!r}. Did you mean {nearest!r}? "
         f"A standard of your own needs `check`, one of: {', '.join(_KEYS)}."
     )
+
+
+@cache
+def _default_standard(name: str) -> Standard:
+    return _standard(name, _defaults().standards[name])
 
 
 @cache

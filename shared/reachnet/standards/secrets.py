@@ -42,10 +42,7 @@ def may_hold_secret(text: str) -> bool:
     """A quick test, which is true of any text that `without_likely_secrets` would change."""
     lowered = text.lower()
     # A plain search is far quicker than a pattern, which only tells "sk-" from "task-".
-    return any(word in lowered for word in _hints("words")) or any(
-        start in lowered and re.search(f"{start}(?<![a-z0-9]{start})", lowered)
-        for start in _hints("starts")
-    )
+    return any(hint.search(lowered) for word, hint in _hints() if word in lowered)
 
 
 def without_likely_secrets(text: str) -> str:
@@ -86,8 +83,13 @@ def _tables() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _hints(kind: str) -> list[str]:
-    return _tables()["hints"][kind].split()
+def _hints() -> list[tuple[str, re.Pattern[str]]]:
+    shapes = {"marks": "{0}", "starts": "{0}(?<![a-z0-9]{0})", "ends": "{0}(?![a-z])"}
+    return [
+        (word, re.compile(shape.format(word)))
+        for kind, shape in shapes.items()
+        for word in _tables()["hints"][kind].split()
+    ]
 
 
 @cache

@@ -44,6 +44,9 @@ class ExhibitRow(SQLModel, table=True):
 AUDIT, HEADS, EXHIBITS = table_of(AuditRow), table_of(HeadRow), table_of(ExhibitRow)
 TABLES = [AUDIT, HEADS, EXHIBITS]
 
+_OF_GOAL = AUDIT.c.goal == bindparam("goal")
+_MARKED = select(AUDIT.c.agent).where(_OF_GOAL, AUDIT.c.record.contains(bindparam("mark")))
+_ANY = select(AUDIT.c.record).where(_OF_GOAL).limit(1)
 _APPEND = insert(AUDIT)
 _ADVANCE = update(HEADS).where(
     HEADS.c.agent == bindparam("chain"), HEADS.c.hash == bindparam("previous")
@@ -139,16 +142,14 @@ def chains_in(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(AUDIT.c.agent).union(select(HEADS.c.agent))))
 
 
-def has_record(connection: Connection, agent: str, goal: str, text: str) -> bool:
+def has_record(connection: Connection, agent: str, goal: str, mark: str) -> bool:
+    """`mark` holds none of LIKE's wildcards."""
     # Filtered here by agent, or SQLite would walk the agent's whole chain instead of the goal's.
-    query = select(AUDIT.c.agent).where(
-        AUDIT.c.goal == goal, AUDIT.c.record.contains(text, autoescape=True)
-    )
-    return agent in connection.scalars(query).all()
+    return agent in connection.scalars(_MARKED, {"goal": goal, "mark": mark}).all()
 
 
 def any_record(connection: Connection, goal: str) -> str:
-    return connection.scalar(select(AUDIT.c.record).where(AUDIT.c.goal == goal).limit(1)) or ""
+    return connection.scalar(_ANY, {"goal": goal}) or ""
 
 
 def read_exhibit(connection: Connection, name: str) -> str | None:

@@ -20,6 +20,7 @@ from reachnet.store.tables import table_of as table_of
 from reachnet.store.writer import InDoubt, Patience, Work, Writer
 
 _MAX_BATCH = 256
+_HOLD_SECONDS = 0.02
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -48,7 +49,8 @@ class Database:
         self._versions = Versions(self.place, self._engine)
         self.create([*self.place.own_tables, *tables])
         self._writer = Writer(self.place, self._engine)
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[list[_Job] | None] = queue.SimpleQueue()
+        self._held: list[_Job] = []
         self._last_work: list[Work] = []
         self._thread = threading.Thread(target=self._write, name=name, daemon=True)
         self._thread.start()
@@ -72,15 +74,37 @@ class Database:
         No other process or replica writes between its reads and its writes. It may run more than
         once, and is committed only once, so it must touch only the database.
         """
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._jobs.put(_Job(work, done))
+        done = self._hold(work)
+        self.hurry()
         return done
+
+    def run_soon(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+        """As `run`, for work that nobody waits for. It joins the next transaction, if one comes."""
+        if not self._held:
+            asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._hurry_if_held, self._held)
+        return self._hold(work)
+
+    def hurry(self) -> None:
+        """Start on the work that is being held."""
+        held, self._held = self._held, []
+        if held:
+            self._jobs.put(held)
+
+    def _hold(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._held.append(_Job(work, done))
+        return done
+
+    def _hurry_if_held(self, held: list[_Job]) -> None:
+        if held is self._held:
+            self.hurry()
 
     def before_close(self, work: Callable[[Connection], object]) -> None:
         """Have `close` run `work`, in a transaction of its own, once all else is committed."""
         self._last_work.append(work)
 
     def close(self) -> None:
+        self.hurry()
         self._jobs.put(None)
         self._thread.join()
         while self._last_work:
@@ -93,11 +117,11 @@ class Database:
             batch = [self._jobs.get()]
             while len(batch) < _MAX_BATCH and not self._jobs.empty():
                 batch.append(self._jobs.get())
-            if jobs := [job for job in batch if job]:
+            if jobs := [job for together in batch for job in together or ()]:
                 outcomes = self._outcomes([job.work for job in jobs])
                 with suppress(RuntimeError):  # The loop has closed, so nobody waits.
                     jobs[0].done.get_loop().call_soon_threadsafe(_settle, jobs, outcomes)
-            if len(jobs) < len(batch):
+            if None in batch:
                 return
 
     def _outcomes(self, batch: list[Work]) -> list[Any]:

@@ -46,6 +46,8 @@ class SqliteFile:
             URL.create("sqlite", database=str(self.path)),
             connect_args={"timeout": self.busy_seconds},
             hide_parameters=True,
+            # The connection that wrote last is the one whose cache of pages still holds.
+            pool_use_lifo=True,
         )
         event.listen(engine, "connect", self._configure)
         return engine

@@ -11,6 +11,7 @@ from a2a.types import Message, Role, Task
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError
 
 from reachnet.a2a.agent import Agent
+from reachnet.a2a.content import Content
 from reachnet.a2a.serving import transitions
 from reachnet.a2a.serving.admission import TaskLimits
 from reachnet.a2a.serving.adoption import Adoption
@@ -133,7 +134,7 @@ class Lifecycle:
         self, task_id: str, message: Message, key: str, caller: Caller, webhook: Webhook | None
     ) -> Run | Task:
         if key and (earlier := await self.store.load_by_key(task_id, caller.user)):
-            if earlier.task.history[0].parts != message.parts:
+            if not _repeats(message, earlier.task.history[0], caller):
                 raise UsageError("That idempotency key was used for another message.")
             return await self._repeated(earlier, webhook)
         return await self._admit(transitions.opened(task_id, message, caller), caller, webhook)
@@ -176,3 +177,10 @@ class Lifecycle:
         if stored is None:
             raise TaskNotFoundError
         return stored
+
+
+def _repeats(message: Message, first: Message, caller: Caller) -> bool:
+    """A coordinator that was upgraded in between may spell the same request's data anew."""
+    if caller.grant:
+        return Content.from_parts(message.parts).text == Content.from_parts(first.parts).text
+    return message.parts == first.parts
