@@ -1,0 +1,1 @@
+"""Agent-Reach beside its peers, in one run."""
