@@ -1,7 +1,7 @@
 """Keeps a store's tables at this release's revisions.
 
 Each table has a history of its own, which is an Alembic branch: `pocket_0001`, `pocket_0002`. The
-revisions are read from the files' names, and a new table is made from its model, so that Alembic
+revisions are read from the files' names, and a new table is made from its definition, so that Alembic
 is imported only when there is something to migrate.
 """
 
@@ -80,10 +80,18 @@ def _latest(table: Table) -> str:
     return histories().get(table.name, [table.name])[-1]
 
 
+def _create(connection: Connection, table: Table) -> None:
+    # An index states its condition for SQLite only, since to name a dialect is to import it.
+    for index in table.indexes:
+        if (condition := index.dialect_options["sqlite"]["where"]) is not None:
+            index.dialect_options[connection.dialect.name]["where"] = condition
+    table.create(connection, checkfirst=True)
+
+
 def _bring_up(connection: Connection, table: Table, stored: set[str]) -> None:
     history = histories().get(table.name)
     if not history:
-        table.create(connection, checkfirst=True)
+        _create(connection, table)
         return
     revision = next((each for each in history if each in stored), None)
     if revision is None:
@@ -91,7 +99,7 @@ def _bring_up(connection: Connection, table: Table, stored: set[str]) -> None:
         is_new = not inspect(connection).has_table(table.name)
         revision = history[-1 if is_new else 0]
         if is_new:
-            table.create(connection)
+            _create(connection, table)
         connection.execute(insert(VERSIONS).values(version_num=revision))
     if revision != history[-1]:
         upgrade(connection, history[-1])
