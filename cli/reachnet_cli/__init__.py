@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sys
 
 # NumPy reads this once, at import. In a process that multiplies on several threads and starts
 # skills, OpenBLAS's own threads can wait for each other for ever. Our products are small.
@@ -13,8 +12,3 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(10_000)
 # Nor is it worth collecting all that as the process ends.
 atexit.register(gc.freeze)
-
-# These load rich, click and pygments for a command line that we never run. Both packages do
-# without it when the import fails.
-for _module in ("httpx._main", "httpx2._main"):
-    sys.modules.setdefault(_module, None)  # type: ignore[arg-type]

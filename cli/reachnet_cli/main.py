@@ -1,73 +1,66 @@
 """The `reach` command."""
 
 import sys
+from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated, cast
 
 import typer
 
-from reachnet.errors import ReachError
-from reachnet_cli.commands import (
-    agents,
-    approvals,
-    audit,
-    backup,
-    call,
-    channels,
-    console,
-    doctor,
-    goals,
-    init,
-    mcp,
-    memory,
-    procedures,
-    prune,
-    route,
-    run,
-    search,
-    serving,
-    skills,
-    token,
-    verify,
-)
-from reachnet_cli.commands.eval import app as evaluation
-from reachnet_cli.terminal import show, tell
+from reachnet_cli.program import run_program
+from reachnet_cli.terminal import show
 
-app = typer.Typer(
-    help="A network of A2A agents that turns a goal into checked, cited work.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+_COMMANDS = {
+    "init": "init",
+    "run": "run",
+    "up": "serving",
+    "serve": "serving",
+    "console": "console",
+    "call": "call",
+    "search": "search",
+    "index": "search",
+    "verify": "verify",
+    "route": "route",
+    "mcp": "mcp",
+    "doctor": "doctor",
+    "backup": "backup",
+    "restore": "backup",
+    "prune": "prune",
+}
+"""The module in `commands` that has a function of each name."""
+_GROUPS = (
+    "agents",
+    "goals",
+    "approvals",
+    "channels",
+    "memory",
+    "audit",
+    "skills",
+    "procedures",
+    "token",
+    "eval",
 )
-for command in (
-    init.init,
-    run.run,
-    serving.up,
-    serving.serve,
-    console.console,
-    call.call,
-    search.search,
-    search.index,
-    verify.verify,
-    route.route,
-    mcp.mcp,
-    doctor.doctor,
-    backup.backup,
-    backup.restore,
-    prune.prune,
-):
-    app.command()(command)
-app.add_typer(agents.app, name="agents")
-app.add_typer(goals.app, name="goals")
-app.add_typer(approvals.app, name="approvals")
-app.add_typer(channels.app, name="channels")
-app.add_typer(memory.app, name="memory")
-app.add_typer(audit.app, name="audit")
-app.add_typer(skills.app, name="skills")
-app.add_typer(procedures.app, name="procedures")
-app.add_typer(token.app, name="token")
-app.add_typer(evaluation, name="eval")
+"""Each is the `app` of the module of its name."""
+
+
+def build_app(wanted: str = "") -> typer.Typer:
+    """With only the command that is `wanted`, if there is such a one, and else with all."""
+    app = typer.Typer(
+        help="A network of A2A agents that turns a goal into checked, cited work.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(_options)
+    names = [*_COMMANDS, *_GROUPS]
+    for name in [wanted] if wanted in names else names:
+        module = import_module(f"reachnet_cli.commands.{_COMMANDS.get(name, name)}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -78,7 +71,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -89,8 +81,4 @@ def _options(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        app()
-    except ReachError as error:
-        tell(f"Error: {error}")
-        sys.exit(error.exit_code)
+    run_program(build_app("".join(sys.argv[1:2])))

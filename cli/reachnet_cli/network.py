@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from reachnet.errors import ReachError
 from reachnet.home import Home
 from reachnet_cli.downloads import telling_downloads
-from reachnet_cli.launcher.leasing import leased, running_network
+from reachnet_cli.launcher.leasing import leased
+from reachnet_cli.launcher.locks import running_network
 from reachnet_cli.remote import Remote, stated_remote
 
 if TYPE_CHECKING:

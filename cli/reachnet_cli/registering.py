@@ -9,11 +9,11 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from reachnet.a2a.parsing import MAX_CARD_BYTES, card_fields
-from reachnet.configfile import read_bytes
 from reachnet.contracts.base import explain
 from reachnet.contracts.credential import Credential
 from reachnet.contracts.operating import AgentEntry, CredentialChoice, Registration, SkippedCard
 from reachnet.errors import UsageError
+from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 from reachnet_cli.connection import Connection
 from reachnet_cli.terminal import show_table, tell

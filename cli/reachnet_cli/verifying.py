@@ -7,7 +7,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from reachnet.a2a.content import Content, File
-from reachnet.configfile import read_bytes
 from reachnet.contracts.base import explain
 from reachnet.contracts.collection import (
     DEFAULT_COLLECTION,
@@ -26,6 +25,7 @@ from reachnet.contracts.verification import (
     Verification,
 )
 from reachnet.errors import UsageError
+from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 from reachnet_cli.asking import ask
 from reachnet_cli.connection import Connection

@@ -10,10 +10,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from reachnet.contracts.base import explain
-from reachnet.errors import ConfigurationError, UsageError
+from reachnet.errors import ConfigurationError
+from reachnet.files import read_bytes as read_bytes
 from reachnet.text.decoding import decode
-
-MAX_FILE_BYTES = 8 * 2**20
 
 
 class Section(BaseModel):
@@ -27,18 +26,6 @@ SectionT = TypeVar("SectionT", bound=Section)
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """The content of a small file that the user named."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if len(content) > limit:
-        raise UsageError(f"{path} is over the limit of {limit // 2**20} MB. Split it.")
-    return content
 
 
 def load_config(path: Path, model: type[SectionT]) -> SectionT:

@@ -10,12 +10,12 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, ValidationError
 
-from reachnet.configfile import Section, read_bytes
+from reachnet.configfile import Section
 from reachnet.contracts.base import explain
 from reachnet.errors import ConfigurationError
-from reachnet.files import Lock
+from reachnet.files import Lock, read_bytes
 from reachnet.home import COORDINATOR, Home
-from reachnet.listening import HOST, LOOPBACK_WITHIN, address_towards, url_of
+from reachnet.listening import HOST, LOOPBACK_WITHIN, address_towards, claim_address, url_of
 
 VARIABLES = {
     "host": "REACH_HOST",
@@ -26,7 +26,6 @@ VARIABLES = {
 }
 
 _PLACEHOLDER = re.compile(r"\{(name|port)\}")
-_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
 
 
 def _checked_url(url: str) -> str:
@@ -105,10 +104,7 @@ class ServerSettings(Section):
         return context
 
     def claim(self, home: Home, name: str, listener: socket.socket) -> Lock:
-        """Record where the process listens, and the certificate that it will show."""
-        chain = read_bytes(self.tls_cert.expanduser()) if self.tls_cert else b""
-        leaf = _CERTIFICATE.search(chain)
-        return home.claim(name, url_of(listener, bool(self.tls_cert)), leaf[0] if leaf else b"")
+        return claim_address(home, name, listener, self.tls_cert)
 
     def advertised(self, name: str, listener: socket.socket) -> str:
         if not (url := self._public_url(name)):

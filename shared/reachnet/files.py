@@ -1,16 +1,31 @@
-"""Atomic writes and locks on local files."""
+"""Bounded reads, atomic writes and locks on local files."""
 
 import fcntl
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from reachnet.errors import UsageError
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of a small file that the user named."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(content) > limit:
+        raise UsageError(f"{path} is over the limit of {limit // 2**20} MB. Split it.")
+    return content
+
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Readers, and a crash, see the old file or the new one and never a part."""
-    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         with os.fdopen(descriptor, "wb") as file:

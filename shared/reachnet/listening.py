@@ -1,18 +1,24 @@
 """Listening sockets. A server binds the loopback address unless it is told another."""
 
 import errno
+import re
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from reachnet.errors import ConfigurationError
+from reachnet.files import Lock, read_bytes
+from reachnet.home import Home
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8800
 
 LOOPBACK_WITHIN = {"0.0.0.0": HOST, "::": "::1"}
 """For each host that stands for all of the machine's addresses."""
+
+_CERTIFICATE = rb"(?s)-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----"
 
 
 def listen(port: int, name: str, host: str = HOST) -> socket.socket:
@@ -34,6 +40,12 @@ def listen(port: int, name: str, host: str = HOST) -> socket.socket:
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def claim_address(home: Home, name: str, listener: socket.socket, tls_cert: Path | None) -> Lock:
+    """Record where the process listens, and the certificate that it will show."""
+    leaf = re.search(_CERTIFICATE, read_bytes(tls_cert.expanduser())) if tls_cert else None
+    return home.claim(name, url_of(listener, bool(tls_cert)), leaf[0] if leaf else b"")
 
 
 def address_towards(url: str, family: socket.AddressFamily) -> str:

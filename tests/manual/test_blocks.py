@@ -26,7 +26,7 @@ from reachnet.settings import Settings
 from reachnet.skills.agentfile import AgentFile
 from reachnet.skills.manifest import SkillManifest
 from reachnet_cli.evaluation.cases import CaseFile
-from reachnet_cli.main import app
+from reachnet_cli.main import build_app
 from tests.support.manual import ROOT, blocks
 
 SHAPES = {
@@ -55,7 +55,7 @@ def test_every_block_has_a_known_language_and_known_marks():
 @pytest.fixture(scope="module")
 def parse():
     """The command's own parser, which calls nothing."""
-    command = get_command(app)
+    command = get_command(build_app())
     context = next(each for each in command.context_class.__mro__ if "invoke" in vars(each))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(context, "invoke", lambda *_, **__: None)

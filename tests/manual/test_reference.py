@@ -12,7 +12,7 @@ from reachnet.settings import Settings
 from reachnet.skills.agentfile import AgentFile
 from reachnet.skills.manifest import SkillManifest
 from reachnet_cli.evaluation.cases import CaseFile
-from reachnet_cli.main import app
+from reachnet_cli.main import build_app
 from tests.support.manual import PAGES, REFERENCE, ROOT, blocks, inline_tokens, name_of
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
@@ -28,7 +28,7 @@ def flags_by_command(command, name: str) -> Iterator[tuple[str, set[str]]]:
 
 @pytest.fixture(scope="module")
 def commands() -> dict[str, set[str]]:
-    found = dict(flags_by_command(get_command(app), "reach"))
+    found = dict(flags_by_command(get_command(build_app()), "reach"))
     return found | {"reach eval": found["reach eval run"]}
 
 

@@ -23,7 +23,7 @@ def call(
 ) -> None:
     """Call one agent."""
     from reachnet.a2a.content import File
-    from reachnet.configfile import read_bytes
+    from reachnet.files import read_bytes
     from reachnet.home import Home
     from reachnet_cli.documents import readable_paths
     from reachnet_cli.inputs import require_text

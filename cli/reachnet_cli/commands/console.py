@@ -7,7 +7,7 @@ def console(as_json: Json = False) -> None:
     from reachnet.errors import RunError
     from reachnet.home import COORDINATOR, Home
     from reachnet.identity.signins import LINK_SECONDS, LINKS_PATH, SignInLink
-    from reachnet_cli.launcher.leasing import running_network
+    from reachnet_cli.launcher.locks import running_network
     from reachnet_cli.network import connected
     from reachnet_cli.remote import stated_remote
 

@@ -58,10 +58,13 @@ def _expose(**flags: str) -> None:
 def _launch(arguments: list[str], docs: Docs) -> None:
     from reachnet.home import Home
     from reachnet.identity.tokens import is_named, stated_token
-    from reachnet_cli.documents import readable_paths
     from reachnet_cli.launcher.spawning import become_launcher
 
     home = Home.locate()
     if is_named(stated_token()):
         tell(f"REACH_TOKEN is a named token, so the operator's is that in {home.root / 'token'}.")
+    if not docs:
+        become_launcher(home, arguments, [])
+    from reachnet_cli.documents import readable_paths  # Slow to import.
+
     become_launcher(home, arguments, readable_paths(docs))

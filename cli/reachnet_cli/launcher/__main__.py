@@ -2,24 +2,18 @@
 
 import argparse
 import os
-import sys
-from typing import NoReturn
 
 # Without this, setting a process's title wipes what `ps` shows of its environment.
 os.environ["SPT_NOENV"] = "1"
 
 from setproctitle import setproctitle
 
-from reachnet.a2a.serving.process import run_alone
-from reachnet.errors import ReachError
 from reachnet.files import Lock
 from reachnet.home import Home
-from reachnet.listening import DEFAULT_PORT
-from reachnet.settings import load_settings
-from reachnet_cli.launcher.leasing import take_over
-from reachnet_cli.launcher.services import BUILT_IN, find_service
 from reachnet_cli.launcher.supervisor import Supervisor
-from reachnet_cli.terminal import tell
+from reachnet_cli.program import run_program
+
+_RESUME = "--resume"
 
 
 def main() -> None:
@@ -28,30 +22,22 @@ def main() -> None:
     parser.add_argument("--port", type=int)
     parser.add_argument("--docs", action="append", default=[])
     parser.add_argument("--temporary", type=int, metavar="LOCK_DESCRIPTOR")
+    parser.add_argument(_RESUME, type=int, metavar="STATE_DESCRIPTOR")
     arguments = parser.parse_args()
     if arguments.serve:
-        _serve_one(arguments.serve, arguments.port, arguments.docs)
+        from reachnet_cli.launcher.serving import serve_alone
+
+        serve_alone(arguments.serve, arguments.port, arguments.docs)
+    kind = "network (temporary)" if arguments.temporary else f"up --port {arguments.port}"
+    setproctitle(f"reach {kind}")
+    if arguments.resume:
+        return Supervisor.resume(arguments.resume)
+    from reachnet.settings import load_settings
+    from reachnet_cli.launcher.leasing import take_over
+
     home, settings = Home.locate(), load_settings(arguments.docs)
-    if arguments.temporary:
-        setproctitle("reach network (temporary)")
-        Supervisor(home, settings, Lock(arguments.temporary), None).run()
-    else:
-        setproctitle(f"reach up --port {arguments.port}")
-        Supervisor(home, settings, take_over(home), arguments.port).run()
+    network = Lock(arguments.temporary) if arguments.temporary else take_over(home)
+    return Supervisor(home, settings, network, arguments.port).run(_RESUME)
 
 
-def _serve_one(target: str, port: int | None, docs: list[str]) -> NoReturn:
-    service = find_service(target)
-    if port is None:
-        port = DEFAULT_PORT + BUILT_IN.index(target) if target in BUILT_IN else 0
-    setproctitle(f"reach serve {service.name} --port {port}")
-    run_alone(service, port, docs)  # type: ignore[arg-type]  # It takes URLs and names too.
-
-
-try:
-    main()
-except ReachError as error:
-    tell(f"Error: {error}")
-    sys.exit(error.exit_code)
-except KeyboardInterrupt:
-    sys.exit(130)
+run_program(main)

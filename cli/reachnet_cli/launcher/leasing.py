@@ -1,8 +1,4 @@
-"""One network for each home, shared by leases.
-
-The supervisor owns the `network` lock, and writes its process id there once it is ready. Each
-command shares the `leases` lock. A temporary network stops when that lock can be owned outright.
-"""
+"""One network for each home, shared by leases."""
 
 import os
 import signal
@@ -10,33 +6,18 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 from reachnet.errors import ConfigurationError, RunError
 from reachnet.files import Lock, is_owned
 from reachnet.home import COORDINATOR, Home
+from reachnet_cli.launcher.child import failure
+from reachnet_cli.launcher.locks import leases_path, network_path, own_network, running_network
 from reachnet_cli.launcher.spawning import LAUNCHER, spawn_temporary, startup_log
 from reachnet_cli.terminal import tell
 
 _START_SECONDS = 90
 _STOP_SECONDS = 30
 _DRAIN_SECONDS = 3600
-
-
-@dataclass(frozen=True)
-class RunningNetwork:
-    pid: int
-    temporary: bool
-
-
-def leases_path(home: Home) -> Path:
-    return home.folder("locks") / "leases"
-
-
-def announce(network: Lock, temporary: bool) -> None:
-    record = f"{os.getpid()} {'temporary' if temporary else 'standing'}"
-    os.pwrite(network.descriptor, record.encode(), 0)
 
 
 class Lease:
@@ -70,12 +51,12 @@ class Lease:
         if self._spawned and (code := self._spawned.poll()) is not None:
             lines = startup_log(self._home).read_text(errors="replace").splitlines()
             cause = lines[-1].removeprefix("Error: ") if lines else "The network did not start."
-            raise (ConfigurationError if code == ConfigurationError.exit_code else RunError)(cause)
-        if is_owned(_network_path(self._home)):
+            raise failure(code, cause)
+        if is_owned(network_path(self._home)):
             return bool(running_network(self._home) and self._home.own_address(COORDINATOR))
         if self._home.address(COORDINATOR):  # Started with `reach serve`, or on another home.
             return True
-        if network := _own_network(self._home):
+        if network := own_network(self._home):
             self._spawned = spawn_temporary(self._home, network, self._program)
             network.close()
         return False
@@ -121,35 +102,12 @@ def take_over(home: Home) -> Lock:
         for _ in range(100):
             _wait(drained, _DRAIN_SECONDS, "other commands to finish")
             _stop_temporary(home)
-            if network := _own_network(home):
+            if network := own_network(home):
                 return network
             time.sleep(0.05)
         raise ConfigurationError("Another network is starting on this home. Use that one.")
     finally:
         leases.close()
-
-
-def _network_path(home: Home) -> Path:
-    return home.folder("locks") / "network"
-
-
-def _own_network(home: Home) -> Lock | None:
-    network = Lock(_network_path(home))
-    if network.share():
-        # Emptied before it is owned, so that nobody takes a dead supervisor's id for a live one's.
-        os.ftruncate(network.descriptor, 0)
-        if network.own():
-            return network
-    network.close()
-    return None
-
-
-def running_network(home: Home) -> RunningNetwork | None:
-    path = _network_path(home)
-    match path.read_text().split() if is_owned(path) else []:
-        case [pid, kind]:
-            return RunningNetwork(int(pid), kind == "temporary")
-    return None
 
 
 def _stop_temporary(home: Home) -> None:

@@ -1,17 +1,23 @@
 """Finds what can be served, through entry points, so that the launcher imports no agent."""
 
-from importlib.metadata import entry_points
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from reachnet.a2a.agent import Service
 from reachnet.errors import UsageError
+
+if TYPE_CHECKING:
+    from reachnet.a2a.agent import Service
 
 BUILT_IN = ("coordinator", "research", "writing", "qa", "publishing")
 """In the order of their ports."""
 
 
-def find_service(target: str) -> Service:
+def find_service(target: str) -> "Service":
     """A built-in agent by name, or a worker by its agent.toml."""
+    from importlib.metadata import entry_points
+
+    from reachnet.a2a.agent import Service
+
     if target in BUILT_IN:
         # Loaded only when it is created, which is in the process that serves it.
         entry = entry_points(group="reachnet.services")[target]

@@ -10,12 +10,11 @@ from typing import NoReturn
 from reachnet.files import Lock
 from reachnet.home import COORDINATOR, Home
 from reachnet.identity.tokens import server_environment, share_operator_hash
-from reachnet.sources.choosing import Location
 
 LAUNCHER = [sys.executable, "-P", "-m", "reachnet_cli.launcher"]
 
 
-def become_launcher(home: Home, arguments: Sequence[str], docs: Sequence[Location]) -> NoReturn:
+def become_launcher(home: Home, arguments: Sequence[str], docs: Sequence[Path | str]) -> NoReturn:
     command = [*LAUNCHER, *(f"--docs={path}" for path in docs), *arguments]
     served = [each.removeprefix("--serve=") for each in arguments if each.startswith("--serve=")]
     if served in ([], [COORDINATOR]):

@@ -1,183 +1,193 @@
 """Runs the five built-in processes, and restarts any that dies.
 
-Children are forked after the shared libraries are imported, so that those load only once.
+They are forked after the libraries that they share are imported, so that those load only once.
+The supervisor has no further use for these, and `resume` takes it up in a program without them.
 """
 
 import gc
-import multiprocessing
 import os
+import pickle
+import select
 import signal
+import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
-from setproctitle import setproctitle
-
-from reachnet.a2a.agent import Service
-from reachnet.a2a.serving.process import run_service
 from reachnet.errors import ReachError, RunError
-from reachnet.exposure import ServerSettings
 from reachnet.files import Lock
 from reachnet.home import COORDINATOR, Home
-from reachnet.listening import listen
-from reachnet.settings import Settings
-from reachnet_cli.launcher.leasing import announce, leases_path
-from reachnet_cli.launcher.services import BUILT_IN, find_service
-from reachnet_cli.signing_in import invitation
+from reachnet.listening import claim_address, listen
+from reachnet_cli.launcher.child import STOP_SIGNALS, Child, Report, stop_signals_held
+from reachnet_cli.launcher.locks import announce, leases_path
+from reachnet_cli.launcher.services import BUILT_IN
 from reachnet_cli.terminal import tell
+
+if TYPE_CHECKING:
+    from reachnet.a2a.agent import Service
+    from reachnet.settings import Settings
+    from reachnet_cli.launcher.serving import Servers
 
 _TICK_SECONDS = 0.2
 _START_SECONDS = 60
 _STOP_SECONDS = 8
 """Beyond `limits.drain_seconds`."""
 _MAX_RESTART_PAUSE = 10
-_FORK = multiprocessing.get_context("fork")
-
-
-@dataclass
-class _Child:
-    service: Service
-    port: int
-    process: BaseProcess | None = None
-    started_at: float = 0.0
-    pause: float = 0.0
-    advertised: str = ""
 
 
 class Supervisor:
     def __init__(
         self,
         home: Home,
-        settings: Settings,
+        settings: "Settings",
         network: Lock,
         port: int | None,
-        workers: Sequence[Service] = (),
+        workers: Sequence["Service"] = (),
     ) -> None:
         """With no port the network is temporary, and takes free ports."""
-        self._home = home
+        from reachnet.exposure import ServerSettings
+        from reachnet_cli.launcher.serving import Servers
+
         # Only this home's commands call a temporary network.
         server = ServerSettings() if port is None else settings.server.with_variables(COORDINATOR)
         server.require_distinct_peers()
-        self._settings = settings.model_copy(update={"server": server})
-        self._server = server
+        settings = settings.model_copy(update={"server": server})
+        self._home = home
+        self._temporary = port is None
+        self._servers: Servers | bytes = Servers(home, settings, self._temporary, workers)
+        self._host, self._certificate = server.host, server.tls_cert
+        self._cautions = server.cautions(COORDINATOR)
+        self._stop_seconds = settings.limits.drain_seconds + _STOP_SECONDS
         self._network = network
         self._leases = Lock(leases_path(home))
-        self._temporary = port is None
         self._children = [
-            _Child(find_service(name), port + offset if port else 0)
-            for offset, name in enumerate(BUILT_IN)
-        ] + [_Child(worker, 0) for worker in workers]
+            Child(name, port + offset if port else 0) for offset, name in enumerate(BUILT_IN)
+        ] + [Child(worker.name, 0) for worker in workers]
         self._lifeline, self._lifeline_end = os.pipe()
         self._stopping = False
 
-    def run(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, self._ask_to_stop)
+    def run(self, resume_flag: str = "") -> None:
+        """With a flag, this program runs again with that and a descriptor for `resume`."""
+        self._listen_for_stop()
         gc.freeze()
         try:
             self._start_all()
-            while not self._stopping and not (self._temporary and self._leases.own()):
-                wait([c.process.sentinel for c in self._children if c.process], _TICK_SECONDS)
-                for child in self._children:
-                    self._keep_running(child)
+            if resume_flag:
+                with suppress(OSError):  # On a full disk it goes on as it is.
+                    self._hand_over(resume_flag)
+            self._watch()
         finally:
-            # The coordinator goes first, so that it never sees the others' exit as a failure.
-            seconds = self._settings.limits.drain_seconds + _STOP_SECONDS
-            _stop(self._children[:1], seconds)
-            _stop(self._children[1:], seconds)
+            self._stop_all()
 
-    def _ask_to_stop(self, *_: object) -> None:
-        self._stopping = True
+    @staticmethod
+    def resume(descriptor: int) -> None:
+        with os.fdopen(descriptor, "rb") as state:
+            supervisor: Supervisor = pickle.load(state)
+        with stop_signals_held():
+            supervisor._listen_for_stop()
+        try:
+            supervisor._watch()
+        finally:
+            supervisor._stop_all()
+
+    def _listen_for_stop(self) -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: setattr(self, "_stopping", True))
 
     def _start_all(self) -> None:
         # An agent that already runs on this home under a built-in name stands in for ours.
-        vacant = [c for c in self._children if not self._home.own_address(c.service.name)]
+        vacant = [each for each in self._children if not self._home.own_address(each.name)]
         for child in vacant:
-            listen(child.port, child.service.name, self._server.host).close()
+            listen(child.port, child.name, self._host).close()
         # The coordinator goes last, so that the goals it resumes find every address.
-        reports = [(child, self._start(child)) for child in reversed(vacant)]
-        for child, report in reports:
-            with report:
-                if error := _first_report(child, report):
-                    raise error
-        announce(self._network, self._temporary)
-        for name in BUILT_IN:
-            tell(f"{name:<12}{self._home.own_address(name)}")
-        for caution in self._server.cautions(COORDINATOR):
-            tell(caution)
-        if not self._temporary and (url := self._children[0].advertised):
-            tell(invitation(self._home, url))
-        tell("Ready. Press Ctrl-C to stop.")
+        for child in reversed(vacant):
+            self._start(child, is_first=True)
 
-    def _keep_running(self, child: _Child) -> None:
-        name = child.service.name
-        if self._stopping or (child.process and child.process.is_alive()):
-            return
-        if child.process:
+    def _hand_over(self, flag: str) -> None:
+        from tempfile import TemporaryFile
+
+        # Only a restarted process reads these, since that takes the libraries.
+        self._servers = pickle.dumps(self._servers)
+        with stop_signals_held(), TemporaryFile(dir=self._home.folder("locks")) as state:
+            pickle.dump(self, state)
+            state.seek(0)
+            for descriptor in (state.fileno(), self._lifeline, *self._private(), *self._pipes()):
+                os.set_inheritable(descriptor, True)
+            os.execv(
+                sys.executable, [sys.executable, *sys.orig_argv[1:], flag, str(state.fileno())]
+            )
+
+    def _watch(self) -> None:
+        lines = [_first_report(child) for child in reversed(self._children) if child.pid]
+        announce(self._network, self._temporary)
+        addresses = [f"{name:<12}{self._home.own_address(name)}" for name in BUILT_IN]
+        for line in filter(None, [*addresses, *self._cautions, *lines]):
+            tell(line)
+        tell("Ready. Press Ctrl-C to stop.")
+        # A signal's byte ends the wait at once.
+        woken, waker = os.pipe()
+        os.set_blocking(waker, False)
+        signal.set_wakeup_fd(waker)
+        while not self._stopping and not (self._temporary and self._leases.own()):
+            if woken in select.select([woken, *self._pipes()], [], [], _TICK_SECONDS)[0]:
+                os.read(woken, 64)
+            for child in self._children:
+                self._keep_running(child)
+
+    def _keep_running(self, child: Child) -> None:
+        name = child.name
+        if child.pid:
+            if isinstance(error := child.hear(), ReachError):
+                tell(f"Error: {error}")
+            if child.pid or self._stopping:
+                return
             tell(f"{name} stopped; restarting it. See {self._home.folder('logs') / name}.log.")
-            child.process = None
         since_start = time.monotonic() - child.started_at
-        if since_start < child.pause or self._home.own_address(name):
+        if self._stopping or since_start < child.pause or self._home.own_address(name):
             return
         stable = since_start > 2 * _MAX_RESTART_PAUSE
         child.pause = 0 if stable else min(2 * child.pause + 0.2, _MAX_RESTART_PAUSE)
         try:
-            self._start(child).close()
+            self._start(child)
         except ReachError as error:
             tell(f"Error: {error}")
 
-    def _start(self, child: _Child) -> Connection:
-        name = child.service.name
-        child.started_at = time.monotonic()
-        report, reporter = _FORK.Pipe(duplex=False)
-
-        def started(error: ReachError | None) -> None:
-            try:
-                reporter.send(error)
-            except OSError:  # Only the first start is waited for.
-                if error:
-                    tell(f"Error: {error}")
-
-        def serve() -> None:
-            for descriptor in (self._lifeline_end, self._network.descriptor):
+    def _start(self, child: Child, is_first: bool = False) -> None:
+        def serve(report: Report) -> None:
+            signal.set_wakeup_fd(-1)
+            for descriptor in self._private():
                 os.close(descriptor)
-            self._leases.close()
-            report.close()
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            setproctitle(f"reach serve {name} --port {child.port}")
-            lifeline, is_seen = self._lifeline, not self._temporary
-            run_service(
-                child.service, self._home, self._settings, socket, started, lifeline, is_seen
-            )
+            kept = self._servers
+            servers: Servers = pickle.loads(kept) if isinstance(kept, bytes) else kept
+            servers.serve(child.name, listener, self._lifeline, report, is_first)
 
-        with reporter, listen(child.port, name, self._server.host) as socket:
-            child.port = socket.getsockname()[1]
-            child.advertised = self._server.advertised(name, socket)
-            claim = self._server.claim(self._home, name, socket)
-            child.process = _FORK.Process(target=serve, name=name)
-            child.process.start()
-            claim.close()
+        child.started_at = time.monotonic()
+        with listen(child.port, child.name, self._host) as listener:
+            child.port = listener.getsockname()[1]
+            with closing(claim_address(self._home, child.name, listener, self._certificate)):
+                child.fork(serve)
+
+    def _stop_all(self) -> None:
+        # The coordinator goes first, so that it never sees the others' exit as a failure.
+        for children in (self._children[:1], self._children[1:]):
+            for child in children:
+                child.send(signal.SIGTERM)
+            for child in children:
+                child.wait_or_kill(self._stop_seconds)
+
+    def _private(self) -> list[int]:
+        """The descriptors whose closing tells others that the supervisor has gone."""
+        return [self._lifeline_end, self._network.descriptor, self._leases.descriptor]
+
+    def _pipes(self) -> list[int]:
+        return [child.pipe for child in self._children if child.pid]
+
+
+def _first_report(child: Child) -> str:
+    report = child.hear(_START_SECONDS)
+    if isinstance(report, str):
         return report
-
-
-def _first_report(child: _Child, report: Connection) -> ReachError | None:
-    with suppress(EOFError):
-        if report.poll(_START_SECONDS):
-            error: ReachError | None = report.recv()
-            return error
-    name = child.service.name
-    return RunError(f"{name} did not start. See logs/{name}.log in REACH_HOME.")
-
-
-def _stop(children: list[_Child], seconds: float) -> None:
-    processes = [child.process for child in children if child.process]
-    for process in processes:
-        process.terminate()
-    for process in processes:
-        process.join(seconds)
-        process.kill()
-        process.join()
+    raise report or RunError(
+        f"{child.name} did not start. See logs/{child.name}.log in REACH_HOME."
+    )

@@ -1,7 +1,7 @@
 """Keeps a store's tables at this release's revisions.
 
 Each table has a history of its own, which is an Alembic branch: `pocket_0001`, `pocket_0002`. The
-revisions are read from the files' names, and a new table is made from its definition, so that Alembic
+revisions are read from the files' names, and a new table is made from its model, so that Alembic
 is imported only when there is something to migrate.
 """
 
