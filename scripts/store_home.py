@@ -33,8 +33,8 @@ WORKER = "order-assistant"
 ACTION = "Check order ORD-2024-8899 in east china and notify the customer"
 # So that the approval is still open whenever the home is opened.
 SETTINGS = "[approvals]\nexpire_seconds = 3e9\n"
-# The audit files only repeat the tables.
-LATER_SETTINGS = "[audit]\nfiles = false\n"
+# The audit files only repeat the tables. Whoever opens the home waits out its replicas' leases.
+LATER_SETTINGS = "[audit]\nfiles = false\n[limits]\nlease_seconds = 2\n"
 
 
 def submit(url: str, goal: str, wait: bool) -> str:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 POSTGRES_DUMP = "postgresql.dump.sql"
 
+# Only pg_dump's own, since a stored text may have lines that are empty or begin with dashes.
+_REMARKS = re.compile(r"(?m)^\n*(--\n-- .*\n--|-- Dumped .*|\\(un)?restrict .*)\n+")
+
 
 def dump_file(database: Path, folder: Path) -> None:
     with closing(sqlite3.connect(database)) as connection:
@@ -46,7 +49,7 @@ def dump_postgres(url: str, folder: Path) -> None:
     options = ["--inserts", "--no-owner", "--no-privileges", "--exclude-schema=reach_network"]
     readable = f"{url}?options=-cbytea_output%3Descape"
     text = subprocess.check_output(["pg_dump", *options, readable], text=True)
-    (folder / POSTGRES_DUMP).write_text(re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", text))
+    (folder / POSTGRES_DUMP).write_text(_REMARKS.sub("", text))
 
 
 def load_postgres(folder: Path, url: str) -> None:
