@@ -25,7 +25,7 @@ _BATCH_CONCURRENCY = 8
 
 
 async def run_goal(
-    connection: Connection, goal: str, request: GoalRequest, out: Path, as_json: bool
+    connection: Connection, goal: str, request: GoalRequest, out: Path | None, as_json: bool
 ) -> int:
     coordinator = await connection.local()
     events = GoalEvents(partial(tell_event, goal), tell)

@@ -17,6 +17,7 @@ from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_of
 from reachnet.store.database import table_of
 from reachnet_coordinator.journal import Goal
+from reachnet_coordinator.resending import resending
 from reachnet_coordinator.sequels import Sequel, inherit, sequel_of
 
 _LOOKED_BACK = 10
@@ -32,7 +33,7 @@ _OTHERS = select(_TASKS.c.updated, _TASKS.c.id).where(
 class Turn:
     goal: Goal
     said: str
-    basis: Basis
+    basis: Basis | None
     follows: str | None
 
     def dress(self, result: GoalResult) -> GoalResult:
@@ -51,6 +52,10 @@ class Conversations:
     async def read(self, assignment: Assignment) -> Turn:
         content, context = assignment.content, assignment.context
         caller, request = context.caller, content.read(GoalRequest) or GoalRequest()
+        if request.send_only:
+            sent = await self._tasks.load(request.follows, caller.user)
+            goal = resending(sent.task if sent else None, request.to, context, self._limits.budget)
+            return Turn(goal, goal.text, None, request.follows)
         said = self._checked((request.goal or content.text).strip())
         files, attached_to = content.files, context.task if content.files else ""
         names_documents = bool(request.collections or files or request.web)

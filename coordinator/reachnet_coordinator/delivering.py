@@ -12,8 +12,8 @@ from reachnet_coordinator.delegation import Delegation
 from reachnet_coordinator.journal import Journal
 
 
-def with_deliveries(plan: Plan, channels: Sequence[str], agent: str) -> Plan:
-    needs = [each.id for each in plan.of_kind("publish") or plan.of_kind("act")]
+def with_deliveries(plan: Plan | None, channels: Sequence[str], agent: str) -> Plan:
+    needs = [each.id for each in plan.of_kind("publish") or plan.of_kind("act")] if plan else []
     deliveries = [
         Subtask(
             id=f"deliver-{name}" if name.isascii() else f"deliver_{number}",
@@ -24,7 +24,7 @@ def with_deliveries(plan: Plan, channels: Sequence[str], agent: str) -> Plan:
         )
         for number, name in enumerate(channels, 1)
     ]
-    return Plan(subtasks=[*plan.subtasks, *deliveries])
+    return Plan(subtasks=[*plan.subtasks, *deliveries] if plan else deliveries)
 
 
 async def deliver(

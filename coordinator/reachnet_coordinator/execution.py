@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from reachnet.a2a.content import Content, File
+from reachnet.a2a.content import Content
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.evidence import Findings, Skipped
@@ -49,8 +49,8 @@ class Execution:
         self._by_agent: dict[str, list[Findings]] = {}
         self._findings = Findings()
         self._warnings: list[Failure] = []
-        self._report: Report | None = None
-        self._files: list[File] = []
+        self._report = goal.published
+        self._files = goal.files if goal.published else []
 
     @property
     def rulings(self) -> list[Ruling]:

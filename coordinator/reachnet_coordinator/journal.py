@@ -11,7 +11,7 @@ from reachnet.contracts.delivery import DeliveryReceipt
 from reachnet.contracts.goal import GoalResult, Role, Step
 from reachnet.contracts.intent import Form, Intent
 from reachnet.contracts.plan import Plan
-from reachnet.contracts.report import Format, Template
+from reachnet.contracts.report import Format, Report, Template
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Amendments, Ground, Standard
 from reachnet_coordinator.terms import Fault
@@ -43,6 +43,8 @@ class Goal(Contract):
     standards: Amendments = Field(default_factory=Amendments)
     agents: dict[Role, list[str]] = {}
     to: list[str] = []
+    published: Report | None = None
+    """An earlier goal's report, which is only to be sent. `files` are then its published files."""
 
     @property
     def names_documents(self) -> bool:

@@ -40,6 +40,7 @@ from reachnet_coordinator.planning import (
     require_grounded,
 )
 from reachnet_coordinator.registry import KnownAgent, Registry
+from reachnet_coordinator.resending import deliveries_alone
 from reachnet_coordinator.staffing import Staffing, first_choice
 from reachnet_coordinator.terms import Terms
 
@@ -68,6 +69,8 @@ class Planner:
         await self._staffing.prepare(goal, agents)
         channels = list(dict.fromkeys(goal.to))
         sender = await self._sender_for(channels, agents, context) if channels else ""
+        if goal.published:
+            return await self._recorded(deliveries_alone(goal, channels, sender), goal, context)
         briefing = await self.tailor.fit(await self._brief(goal, agents, context), goal, context)
         await self._memories.traces.note(goal.user, goal.id, briefing.intent.memories)
         await require_publishable(briefing.formats, goal.text, goal.template)
@@ -81,6 +84,9 @@ class Planner:
             standards=standards,
             precedence=precedence_of(goal.standards),
         )
+        return await self._recorded(briefing, goal, context)
+
+    async def _recorded(self, briefing: Briefing, goal: Goal, context: CallContext) -> Briefing:
         plan = briefing.plan.model_dump(mode="json")
         await self._audit.record("plan", goal.id, once=str(plan), result=plan, **context.parties)
         return briefing

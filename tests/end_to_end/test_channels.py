@@ -198,6 +198,28 @@ async def test_a_channel_is_refused_before_any_work(network):
         await client.cancel(waiting.id)
 
 
+async def test_a_failed_delivery_is_sent_again_as_it_was_published(network):
+    reach = network.reach
+    async with Client(reach.home.address("coordinator"), TOKEN) as client:
+        first = await client.run("年假有多少天？", to="hook", formats=["md", "html"])
+        assert "has not ended" in (await client.send(first.id, to="hook")).reason
+        network.hooks.faults.append((404, ""))
+        failed = await reach.aside("approvals", "approve", first.waiting.approvals[0].id)
+        assert (failed.code, "收到了 HTTP 404" in failed.stderr) == (1, True)
+        again = await reach.aside("goals", "send", first.id, "--to", "hook", "--json")
+        assert (again.code, network.hooks.taken) == (3, [])
+        [request] = again.json["waiting"]["approvals"]
+        assert request["arguments"] == first.waiting.approvals[0].arguments
+        done = (await reach.aside("approvals", "approve", _id(request), "--json")).json
+        assert [step["subtask"] for step in done["steps"]] == ["plan", "deliver-hook"]
+        assert (done["state"], done["follows"], len(network.hooks.taken)) == (
+            "completed",
+            first.id,
+            1,
+        )
+        assert "No goal has the id" in (await client.send("unknown", to="hook")).reason
+
+
 async def test_a_follow_up_is_not_sent(network):
     _, approvals = network.waiting("hook")
     first = network.reach("approvals", "approve", approvals["hook"], "--json").json

@@ -200,7 +200,8 @@ async def test_without_scripts_a_report_is_read_followed_up_and_learned_from(net
 async def test_only_who_approves_for_a_user_sees_and_decides_their_delivery(network):
     async with Visitor() as asker, Visitor() as boss, Visitor() as other:
         home = await asker.get(network.link())
-        await settled(asker, await asker.fill(home, "goals", goal="Annual leave?", to="mail"))
+        goal = await asker.fill(home, "goals", goal="Annual leave?", to="mail")
+        await settled(asker, goal)
         listing = await boss.get(network.link("boss", "approve", approves_for=["operator"]))
         [approval] = parsed(listing).xpath("//@data-approval")
         file = listing.url.join(parsed(listing).xpath("//a[@download]/@href")[0])
@@ -210,6 +211,11 @@ async def test_only_who_approves_for_a_user_sees_and_decides_their_delivery(netw
         assert "leave.md" in (await boss.get(file)).text
         assert "will not run" in (await boss.fill(listing, approval, decision="rejected")).text
         assert "already rejected" in alert(await boss.fill(listing, approval, decision="approved"))
+
+        goal = await settled(asker, await asker.get(goal.url))
+        again = await settled(asker, await asker.fill(goal, "/send"))
+        assert (again.url != goal.url, "Send this to mail?" in again.text) == (True, True)
+        await asker.fill(again, "/cancel")
 
 
 async def test_a_stale_answer_is_refused_and_a_goal_is_cancelled(network):

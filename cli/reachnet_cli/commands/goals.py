@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reachnet_cli.commands.procedures import save
+from reachnet_cli.commands.sending import send
 from reachnet_cli.options import Json, LaterOut
 from reachnet_cli.terminal import show, show_json, show_table, tell
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Goals that were submitted.", no_args_is_help=True)
 
 app.command()(save)
+app.command()(send)
 
 GoalId = Annotated[str, typer.Argument(metavar="ID")]
 

@@ -52,6 +52,7 @@ ADDRESSES = [
     Address("POST", "/goals/{id}/answer", _SUBMIT, goal.answer, goal.show),
     Address("POST", "/goals/{id}/cancel", _SUBMIT, goal.cancel, goal.show),
     Address("POST", "/goals/{id}/follow", _SUBMIT, goal.follow, goal.show),
+    Address("POST", "/goals/{id}/send", _SUBMIT, goal.send, goal.show),
     Address("POST", "/goals/{id}/feedback", _SUBMIT, goal.feedback, goal.show),
     Address("GET", "/approvals", _APPROVE, approvals.listing),
     Address("GET", "/approvals/{id}/files/{name}", _APPROVE, approvals.file),

@@ -40,7 +40,8 @@ class Reports:
         if made := self._made.get(key):
             return made
         file = next((each for each in files if each.name.endswith(MANIFEST_SUFFIX)), None)
-        if not (result.intent and file):
+        # A goal that only sends another's report holds neither its standards nor its warnings.
+        if not (result.intent and file and result.plan and result.plan.of_kind("publish")):
             return None
         manifest = read_manifest(file.content, file.name)
         amendments = result.basis.request.standards if result.basis else Amendments()

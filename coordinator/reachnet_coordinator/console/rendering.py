@@ -14,6 +14,7 @@ from reachnet.channels.rendering import as_fragment
 from reachnet.contracts.base import sha256
 from reachnet.reports.escaping import visible
 from reachnet.reports.html import stylesheet
+from reachnet.stamp import without_stamp
 from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
 from reachnet_coordinator.console.services import segment
@@ -54,7 +55,7 @@ def coded(text: str) -> Markup:
 
 def formatted(markdown: str) -> Markup:
     """An agent's Markdown, with no link, image or HTML of its own."""
-    return Markup(as_fragment(visible(markdown)))
+    return Markup(as_fragment(visible(without_stamp(markdown))))
 
 
 def pretty(value: JsonValue) -> str:

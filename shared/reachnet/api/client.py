@@ -95,6 +95,11 @@ class Client:
         message = new_message(Content(text), Role.ROLE_USER, goal_id)
         return await self._settled(await self._agents.send(await self._coordinator(), message))
 
+    async def send(self, goal_id: str, *, to: str | Sequence[str]) -> GoalResult:
+        """Send an ended goal's result through channels, as a new goal that waits for approval."""
+        request = _request(False, goal_id, to, (), ()).model_copy(update={"send_only": True})
+        return await self._settled(await self._submit("", (), (), request))
+
     async def cancel(self, goal_id: str) -> GoalResult:
         return goal_result(await self._agents.cancel(await self._coordinator(), goal_id))
 

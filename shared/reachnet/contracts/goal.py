@@ -39,6 +39,8 @@ class GoalRequest(Contract):
     """Agents by name. Several for one role each do its work, and the standards pick."""
     to: list[str] = []
     """Channels by name. The result goes through each, once a person has approved that."""
+    send_only: bool = False
+    """Whether the result of the goal that it `follows` goes to `to` as it is, with no new work."""
 
 
 class Basis(Contract):

@@ -11,7 +11,7 @@ from reachnet.contracts.memory import Feedback, Lesson, Memory
 from reachnet_coordinator.console import graph
 from reachnet_coordinator.console.pages.approvals import pending
 from reachnet_coordinator.console.pages.history import entry_of
-from reachnet_coordinator.console.pages.submitting import send_goal
+from reachnet_coordinator.console.pages.submitting import send_content, send_goal
 from reachnet_coordinator.console.protection import download
 from reachnet_coordinator.console.verdicts import standings
 from reachnet_coordinator.console.visit import Visit
@@ -75,6 +75,11 @@ async def cancel(visit: Visit) -> Response:
 
 async def follow(visit: Visit) -> Response:
     return await send_goal(visit, GoalRequest(follows=(await _task(visit)).id))
+
+
+async def send(visit: Visit) -> Response:
+    request = GoalRequest(follows=(await _task(visit)).id, send_only=True, to=visit.chosen("to"))
+    return await send_content(visit, Content.of(request))
 
 
 async def feedback(visit: Visit) -> Response:

@@ -55,10 +55,13 @@ async def send_goal(visit: Visit, request: GoalRequest, files: Sequence[File] = 
     text, most = visit.typed("goal"), visit.backstage.runtime.settings.limits.goal_characters
     if not 0 < len(text) <= most:
         raise visit.refuse(400, "goal_length", most=most)
-    content = Content.of(request, text, files)
+    return await send_content(visit, Content.of(request, text, files))
+
+
+async def send_content(visit: Visit, content: Content) -> Response:
     # A form that is sent twice makes one goal, unless it was changed in between.
-    attached = [sha256(file.content) + file.name for file in files]
+    attached = [sha256(file.content) + file.name for file in content.files]
     nonce = visit.typed("nonce")
-    key = nonce and sha256(canonical_json([nonce, text, content.data, *attached]))
+    key = nonce and sha256(canonical_json([nonce, content.text, content.data, *attached]))
     task = await visit.services.send(new_message(content, Role.ROLE_USER, key=key))
     return visit.go(f"goals/{task.id}")
