@@ -160,3 +160,21 @@ async def test_a_comparison_covers_each_aspect_of_each_thing(folder):
     quotes = await folder.quotes("Compare the warranty and weight of the Falcon X100 and X200")
 
     assert all(any(fact in each for each in quotes) for fact in ("1 kg", "2 kg", "24 m", "36 m"))
+
+
+DATED = {
+    "leave.md": "# Leave\n\nUp to 5 unused days are carried over. They expire on 31 March.",
+    "假期.md": "# 假期\n\n未休完的年假最多可结转 5 天到下一年 1 月。结转的假期在 3 月 31 日失效。",
+}
+
+
+@pytest.mark.parametrize(
+    "goal", ["What was the weather on 31 March?", "3月31日天气怎么样？", "总结2026年1月5日到11日"]
+)
+async def test_a_date_is_no_evidence_for_what_is_asked_about_it(folder, goal):
+    assert await folder.holding(DATED).quotes(goal) == []
+
+
+@pytest.mark.parametrize("goal", ["What happens on 31 March?", "3月31日什么会失效？"])
+async def test_a_date_still_finds_what_is_said_of_it(folder, goal):
+    assert "31" in " ".join(await folder.holding(DATED).quotes(goal))

@@ -48,7 +48,7 @@ def inquire(
     eligible = [
         c
         for c in ranking.candidates
-        if _touches(required, c) and not is_of_another(question, c, shelf)
+        if _touches(required, c) and not is_of_another(ranking, c, shelf)
     ]
     bearing = [each for each in eligible if ranking.bears(each)]
     if not bearing or (defined and not question.wants_breadth):

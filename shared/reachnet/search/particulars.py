@@ -1,19 +1,47 @@
-"""Whether a passage is about the very record, place or year that a question names."""
+"""Whether a passage is about the very record, place or date that a question names."""
 
 import re
 
-from reachnet.search.candidate import Candidate
+from reachnet.search.candidate import Candidate, Ranking
 from reachnet.search.shelf import Shelf
+from reachnet.search.weighting import Weights, coverage
 from reachnet.text.identifiers import is_code
 from reachnet.text.question import Question
 from reachnet.text.terms import terms_of
 
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\ds])")
 _NAMED_THING = re.compile(r"(?<= )([A-Z][a-z]+) ([a-z]{3,})\b")
+# As stems. The segmenter may leave a small word on, as in 日到.
+_DATE_PART = re.compile(
+    r"\d{1,4}|[年月日号][到至起的份]?|januari|februari|march|april|june|juli|august"
+    r"|septemb|octob|novemb|decemb"
+)
+_MOSTLY = 0.5
 
 
-def is_of_another(question: Question, candidate: Candidate, shelf: Shelf) -> bool:
-    return _lacks_code(question, candidate) or _has_a_sibling(question.text, candidate, shelf)
+def is_of_another(ranking: Ranking, candidate: Candidate, shelf: Shelf) -> bool:
+    return (
+        _lacks_code(ranking.question, candidate)
+        or _has_a_sibling(ranking.question.text, candidate, shelf)
+        or _matches_by_chance(ranking.weights, candidate)
+    )
+
+
+def _matches_by_chance(weights: Weights, candidate: Candidate) -> bool:
+    """A goal that is mostly a date shares its numbers with passages on anything."""
+    if candidate.exactness or candidate.signals.get("reranked", 0.0) >= 0:
+        return False
+    dating = {word.terms[0] for word in weights if _DATE_PART.fullmatch(word.terms[0])}
+    if all(term.isdigit() and not _YEAR.match(term) for term in dating):
+        return False
+    if coverage(weights, dating) < _MOSTLY:
+        return False
+    hit = candidate.hit
+    subjects = [word for word in weights if not word.incidental and word.terms[0] not in dating]
+    if subjects:
+        return all(word.share_in(hit.terms) < 0.5 for word in subjects)
+    years = set(filter(_YEAR.match, dating))
+    return bool(years) and years.isdisjoint(_YEAR.findall(f"{hit.source} {hit.text} {hit.date}"))
 
 
 def _lacks_code(question: Question, candidate: Candidate) -> bool:
