@@ -9,7 +9,7 @@ from reachnet.a2a.cards import built_in_card
 from reachnet.a2a.content import Content
 from reachnet.contracts.conflict import Comparison, ComparisonRequest
 from reachnet.contracts.draft import AttributionRequest, Draft
-from reachnet.contracts.evidence import Evidence, Findings
+from reachnet.contracts.evidence import Findings
 from reachnet.contracts.manuscript import CheckRequest, Manuscript
 from reachnet.contracts.verdict import Verdict
 from reachnet.contracts.verification import (
@@ -59,9 +59,14 @@ class QualityAssurance(Agent):
 
     async def _check(self, request: CheckRequest, context: CallContext) -> Content:
         manuscript, standards = request.manuscript, standards_named(request.standards)
-        faults = await self._reread([*manuscript.evidence, *manuscript.disclosed], context)
         trust_of = self.runtime.settings.trust_of
-        review = Review(request, standards, faults, trust_of, datetime.date.today())
+        review = Review(request, standards, {}, trust_of, datetime.date.today())
+        rereading = Rereading(
+            evidence=[*manuscript.evidence, *manuscript.disclosed],
+            in_context=[name for each in review.paraphrases.values() for name in each.evidence],
+        )
+        reread = await self.runtime.executor.invoke(self._rereading, rereading, context)
+        review = replace(review, faults=reread.faults, before=reread.before)
         review = replace(review, supports=await self._checker.judge(review.claims, context))
         by_skills = {
             standard.id: await run_custom_check(self.runtime, standard, review, context)
@@ -72,7 +77,8 @@ class QualityAssurance(Agent):
 
     async def _compare(self, request: ComparisonRequest, context: CallContext) -> Content:
         findings = request.findings
-        faults = await self._reread([*findings.evidence, *findings.related], context)
+        rereading = Rereading(evidence=[*findings.evidence, *findings.related])
+        faults = (await self.runtime.executor.invoke(self._rereading, rereading, context)).faults
         sound = Findings(
             evidence=[each for each in findings.evidence if each.id not in faults],
             related=[each for each in findings.related if each.id not in faults],
@@ -80,10 +86,6 @@ class QualityAssurance(Agent):
         comparison = await self.runtime.executor.invoke(self._comparing, sound, context)
         comparison = comparison.model_copy(update={"rejected_evidence": list(faults)})
         return Content.of(comparison, text=f"Conflicts: {len(comparison.conflicts)}.")
-
-    async def _reread(self, evidence: list[Evidence], context: CallContext) -> dict[str, str]:
-        rereading = Rereading(evidence=evidence)
-        return (await self.runtime.executor.invoke(self._rereading, rereading, context)).by_id
 
 
 def _describe(verdict: Verdict, manuscript: Manuscript) -> list[str]:

@@ -16,37 +16,46 @@ from reachnet.text.sentences import sentence_spans
 
 KEPT_OPEN = 32
 
+_Blocks = Sequence[tuple[Span, Passage]]
+
 
 class Rereading(Contract):
     evidence: list[Evidence]
+    in_context: list[str] = []
+    """The ids of the evidence for which `Reread.before` is wanted."""
 
 
-class Faults(Contract):
-    by_id: dict[str, str]
-    """What is wrong with each piece of evidence that its source does not bear out."""
+class Reread(Contract):
+    faults: dict[str, str] = {}
+    """What is wrong with each piece of evidence that its source does not bear out, by id."""
+    before: dict[str, str] = {}
+    """What a quote's passage says before it."""
 
 
-def rereading_node(sources: SourceStore) -> FunctionNode[Rereading, Faults]:
-    async def reread(rereading: Rereading, call: Call) -> Faults:
+def rereading_node(sources: SourceStore) -> FunctionNode[Rereading, Reread]:
+    async def reread(rereading: Rereading, call: Call) -> Reread:
         by_source: dict[tuple[str, str, str], list[Evidence]] = {}
         for each in rereading.evidence:
             by_source.setdefault((each.collection, each.source, each.hash), []).append(each)
         faults: dict[str, str] = {}
+        before: dict[str, str] = {}
         for (collection, name, content_hash), evidence in by_source.items():
             if call.context.caller.may_read(collection):
                 content = await sources.get(collection, name, content_hash)
-                faults |= await asyncio.to_thread(_faults, evidence, content)
+                found = await asyncio.to_thread(_reread, evidence, content, rereading.in_context)
+                faults |= found.faults
+                before |= found.before
             else:
                 faults |= {
                     each.id: "its collection is not one that you may read" for each in evidence
                 }
-        return Faults(by_id=faults)
+        return Reread(faults=faults, before=before)
 
     return FunctionNode(
         "reread_sources",
         reread,
         Rereading,
-        Faults,
+        Reread,
         description="Checks quotes against the stored sources.",
         idempotent=True,
         visibility="internal",
@@ -54,20 +63,31 @@ def rereading_node(sources: SourceStore) -> FunctionNode[Rereading, Faults]:
     )
 
 
-def _faults(evidence: Sequence[Evidence], content: bytes | None) -> dict[str, str]:
+def _reread(evidence: Sequence[Evidence], content: bytes | None, in_context: list[str]) -> Reread:
     if content is None:
-        return {each.id: "no source is stored under its name and hash" for each in evidence}
+        missing = "no source is stored under its name and hash"
+        return Reread(faults={each.id: missing for each in evidence})
     document, blocks = reopened(evidence[0].source, content)
-    return {each.id: fault for each in evidence if (fault := _fault(each, document, blocks))}
+    faults = {each.id: fault for each in evidence if (fault := _fault(each, document, blocks))}
+    wanted = (each for each in evidence if each.id in in_context and each.id not in faults)
+    return Reread(faults=faults, before={each.id: _before(each.start, blocks) for each in wanted})
 
 
-def _fault(
-    evidence: Evidence, document: Document, blocks: Sequence[tuple[Span, Passage]]
-) -> str | None:
+def _before(start: int, blocks: _Blocks) -> str:
+    _, passage = blocks[_place_of(start, blocks)]
+    earlier = (span for span in passage.spans if span.start < start and span.kind == "prose")
+    return "\n\n".join(span.slice(0, start - span.start).text for span in earlier)
+
+
+def _place_of(start: int, blocks: _Blocks) -> int:
+    return bisect_right(blocks, start, key=lambda each: each[0].start) - 1
+
+
+def _fault(evidence: Evidence, document: Document, blocks: _Blocks) -> str | None:
     quote, start, end = evidence.quote, evidence.start, evidence.end
     if not quote.strip() or end > len(document.text) or document.text[start:end] != quote:
         return "its source does not hold that quote at that place"
-    place = bisect_right(blocks, start, key=lambda each: each[0].start) - 1
+    place = _place_of(start, blocks)
     if place < 0 or end > blocks[place][0].end:
         return "the quote is not within one paragraph, item, row or code block of its source"
     block, passage = blocks[place]
@@ -96,7 +116,7 @@ def _is_whole(block: Span, start: int, end: int) -> bool:
 
 
 @lru_cache(maxsize=KEPT_OPEN)
-def reopened(name: str, content: bytes) -> tuple[Document, list[tuple[Span, Passage]]]:
+def reopened(name: str, content: bytes) -> tuple[Document, _Blocks]:
     """A source with its blocks in order. A table's header is in many passages, and counts once."""
     document = reopen(name, content)
     blocks = {span.start: (span, each) for each in document.passages for span in each.spans}

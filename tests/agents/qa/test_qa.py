@@ -81,6 +81,17 @@ async def test_a_sentence_passes_only_when_its_quote_says_the_same(team, quote, 
     assert (verdict.grades, verdict.passed) == ([grade], grade is not None)
 
 
+async def test_a_paraphrase_must_keep_a_limit_that_only_its_stored_source_shows(team):
+    text = f"The following is for Europe only. {REVENUE}"
+    evidence = [await stored(team, text, start=text.index(REVENUE), quote=REVENUE)]
+    cited = ("Revenue came to 41.5 million yuan.", "e1")
+
+    [failure] = (await team.check(draft_of(cited), evidence)).failures
+
+    assert "“Europe”" in failure.reason
+    assert (await team.check(draft_of(cited, title="Europe"), evidence, "Europe")).passed
+
+
 async def test_numbers_match_across_languages(team):
     evidence = [await stored(team, "收入为4150万元。")]
     assert "numbers_match" not in failed(

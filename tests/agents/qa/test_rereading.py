@@ -20,7 +20,7 @@ def fault(make_runtime):
     node = rereading_node(runtime.sources)
     runtime.executor.grant([node])
 
-    async def reread(document, words, **changes):
+    async def fault_in(document, words, **changes):
         await runtime.sources.put("c", {document.name: document.content})
         passage = document.passages[-1]
         block = passage.spans[-1]
@@ -36,10 +36,10 @@ def fault(make_runtime):
             confidence=1,
             **fields,
         )
-        faults = await runtime.executor.invoke(node, Rereading(evidence=[evidence]), new_context())
-        return faults.by_id.get("e1")
+        reread = await runtime.executor.invoke(node, Rereading(evidence=[evidence]), new_context())
+        return reread.faults.get("e1")
 
-    return reread
+    return fault_in
 
 
 @pytest.mark.parametrize("changes", [{}, {"date": None}])

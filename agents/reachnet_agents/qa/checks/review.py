@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from reachnet.contracts.draft import Draft, Sentence
@@ -40,6 +40,8 @@ class Review:
     today: datetime.date
     supports: Sequence[Support] = ()
     """What the support checker made of `claims`."""
+    before: Mapping[str, str] = field(default_factory=dict)
+    """What the sources say just before the evidence that is paraphrased, by its id."""
 
     @property
     def draft(self) -> Draft:
@@ -70,7 +72,7 @@ class Review:
 
     @property
     def claims(self) -> list[Claim]:
-        return list(map(self.claim, self.paraphrases.values()))
+        return list(map(self.claim, self.paraphrases))
 
     @property
     def headings(self) -> list[str]:
@@ -93,9 +95,16 @@ class Review:
     def quotes(self, sentence: Sentence) -> list[str]:
         return [each.text for each in self.cited(sentence)]
 
-    def claim(self, sentence: Sentence) -> Claim:
-        headings = [each.headings for each in self.cited(sentence)]
-        return Claim(sentence.text, self.quotes(sentence), headings)
+    def claim(self, position: int) -> Claim:
+        sentence = self.sentences[position]
+        cited = self.cited(sentence)
+        return Claim(
+            sentence.text,
+            self.quotes(sentence),
+            headings=[each.headings for each in cited],
+            before=[self.before.get(each.id, "") for each in cited],
+            above=f"{self.draft.title} ; {self.headings_above[position]}",
+        )
 
     def grade(self, sentence: Sentence) -> Grade:
         sound = (each for each in self.cited(sentence) if each.id not in self.faults)

@@ -51,7 +51,7 @@ def sentences_supported(review: Review, _: Standard) -> Objections:
 
 def _facts(review: Review, checks: Sequence[_FactCheck]) -> Objections:
     for position, sentence in review.paraphrases.items():
-        evidence = support.evidence_with_subjects(review.claim(sentence))
+        evidence = support.evidence_with_subjects(review.claim(position))
         reasons = (check(sentence.text, evidence) for check in checks)
         if reason := next(filter(None, reasons), None):
             yield Objection(reason, position)

@@ -12,6 +12,10 @@ class Claim(NamedTuple):
     evidence: Sequence[str]
     headings: Sequence[Sequence[str]] = ()
     """If known, for each evidence text: its source's title and the headings above it."""
+    before: Sequence[str] = ()
+    """If known, for each evidence text: what its source says just before it."""
+    above: str = ""
+    """The title and headings that the claim itself stands under."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from reachnet.contracts.verification import SupportVerdict
 from reachnet.models.encoders.catalog import ENGLISH_ENTAILMENT, ENTAILMENT, Encoder
@@ -14,6 +15,7 @@ from reachnet_agents.qa.support.findings import Claim, SourceSpan, Support
 from reachnet_agents.qa.support.headings import statements_for
 from reachnet_agents.qa.support.limits import lost_limit
 from reachnet_agents.qa.support.quoting import quoted
+from reachnet_agents.qa.support.scopes import lost_context
 from reachnet_agents.qa.support.scoring import (
     Calibration,
     Features,
@@ -45,6 +47,12 @@ class Weighing:
     examination: Examination
     chances: Entailment
     features: Features
+    claim: Claim
+
+    @cached_property
+    def lost_limit(self) -> str | None:
+        found = self.examination
+        return lost_limit(found.claim, found.statements) or lost_context(self.claim, found)
 
 
 def judge_claims(claims: Sequence[Claim], read: Reader = read_pairs) -> list[Support]:
@@ -65,7 +73,8 @@ def weigh(claims: Sequence[Claim], read: Reader) -> list[Support | Weighing]:
     for encoder in (ENGLISH_ENTAILMENT, ENTAILMENT):
         own = {place: each for place, each in unsettled.items() if _encoder_for(each) == encoder}
         if own:
-            weighed.update(zip(own, _read(list(own.values()), encoder, read), strict=True))
+            results = _read(list(own.values()), [claims[place] for place in own], encoder, read)
+            weighed.update(zip(own, results, strict=True))
     return [weighed[place] for place in range(len(claims))]
 
 
@@ -88,8 +97,8 @@ def decide(weighing: Weighing, calibration: Calibration) -> Support:
             doubt or "Its evidence bears it out, but too loosely to publish. Keep closer to it."
         )
         return _support(examination, "supported", min(score, calibration.gate - 0.01), reason)
-    if lost := lost_limit(examination.claim, examination.statements):
-        return _support(examination, "supported", score, lost)
+    if weighing.lost_limit:
+        return _support(examination, "supported", score, weighing.lost_limit)
     passed = _support(examination, "supported", score, "Its evidence bears it out.")
     return replace(passed, publishable=True)
 
@@ -117,7 +126,7 @@ def _encoder_for(examination: Examination) -> Encoder:
 
 
 def _read(
-    examinations: Sequence[Examination], encoder: Encoder, read: Reader
+    examinations: Sequence[Examination], claims: Sequence[Claim], encoder: Encoder, read: Reader
 ) -> list[Support | Weighing]:
     from reachnet.models.encoders.weights import EncoderUnavailable
 
@@ -128,14 +137,14 @@ def _read(
         _log.warning("%s", error)
         return [_unconfirmed(each) for each in examinations]
     results: list[Support | Weighing] = []
-    for each in examinations:
+    for each, claim in zip(examinations, claims, strict=True):
         whole, *copies = (rows[pair] for pair in _pairs(each))
         changed = [
             _support(each, "unsupported", 0, reason)
             for (*_, reason), row in zip(each.substitutions, copies, strict=True)
             if entailment_in(row).entailment < _SAME_MEANING
         ]
-        weighing = Weighing(each, entailment_in(whole), features_of(each, whole))
+        weighing = Weighing(each, entailment_in(whole), features_of(each, whole), claim)
         results.append(_faulted(each) or next(iter(changed), weighing))
     return results
 

@@ -28,6 +28,7 @@ _DATA = tomllib.loads(data_file("limits.toml"))
 _KINDS = [list(map(_words, limits)) for limits in _DATA["kinds"].values()]
 _EMPTY = _words(f"{_DATA['everyone']}|{_DATA['linking']}")
 _VERB = _words(_DATA["verbs"])
+_SCOPING = _words(_DATA["scoping"])
 # A limit that trails, as in "30 euros, for students only", stays with its clause.
 _CLAUSE_END = re.compile(
     r";|,(?!\d{3}| (?:but )?(?:only )?for \D*$|仅?限|仅?适用)| (?:while|whereas) "
@@ -39,6 +40,7 @@ _PHRASE = re.compile(
     r"|(?:[Ii]n|[Oo]n)(?= (?:the )?(?:[A-Z]|[12]\d{3}\b))) (?:the )?[\w-]+"
     r"|(?:对于|针对|仅限|^在)\w{2,8}"
 )
+_REPORTING = re.compile(r"^.*\b(?:show|f[io]u?nd|report|note|say|said|state)(?:s|e?d)? that\b")
 _YEAR = re.compile(r"\b[12]\d{3}\b")
 _PRONOUN = re.compile(r"(?i)(?:it|this|that|these)\b|[它该其这]")
 _THEY = re.compile(r"(?i)(?:they|their|he|she)\b|[他她]")
@@ -63,7 +65,7 @@ def lost_limit(claim: Statement, statements: Sequence[Statement]) -> str | None:
             if shared == best and (figure or shared >= _ON_ITS_POINT * len(own) > 0)
         ]
         if lost and all(lost):
-            return f"It leaves out “{lost[0]}”, to which its evidence is limited."
+            return _leaves_out(lost[0])
     return None
 
 
@@ -79,12 +81,39 @@ def names_a_limit(text: str) -> bool:
     return any(limit.search(text) for limits in _KINDS for limit in limits)
 
 
+def lost_scope(claim: str, source: str, scopes: Sequence[str]) -> str | None:
+    """Why the claim says more than a figure or a rule under these headings or sentences, if so."""
+    if not _sets_something(source) or _THEY.match(claim):
+        return None
+    for limits in _KINDS:
+        # The nearest text that names a limit of some kind overrules those further off.
+        if not any(each.search(claim) or each.search(source) for each in limits):
+            found = (each.search(scope) for scope in reversed(scopes) for each in limits)
+            if lost := next(filter(None, found), None):
+                return _leaves_out(lost[0])
+    return None
+
+
+def limits_what_follows(sentence: str) -> bool:
+    """As "These rates are for students only." does."""
+    return bool(_SCOPING.search(sentence)) and not figures_in(sentence)
+
+
 def figures_in(text: str) -> list[Quantity]:
     return [each for each in quantities_in(text) if not each.is_idiom]
 
 
 def are_equal(one: Quantity, other: Quantity) -> bool:
     return one.value == other.value or bool(one.amounts & other.amounts)
+
+
+def _leaves_out(limit: str) -> str:
+    return f"It leaves out “{limit}”, to which its evidence is limited."
+
+
+def _sets_something(text: str) -> bool:
+    """A figure or a rule. A description may be retold of a part."""
+    return bool(figures_in(text) or positions(Statement(text).tokens, "modality"))
 
 
 def _clauses(text: str) -> Iterator[str]:
@@ -130,9 +159,9 @@ def _places(clause: str) -> Iterator[str]:
     if CELL_SEPARATOR in clause:
         yield clause.partition(CELL_SEPARATOR)[0]
         return
-    if not figures_in(clause) and not positions(Statement(clause).tokens, "modality"):
-        return  # It sets no figure and no rule, and a description may be retold of a part.
-    clause = clause.rpartition(",")[2]
+    if not _sets_something(clause):
+        return
+    clause = _REPORTING.sub("", clause.rpartition(",")[2])
     ends = [each.start for each in figures_in(clause) if each.units]
     ends += [verb.start() for verb in _VERB.finditer(clause)]
     subject = clause[: min(filter(None, ends), default=0)]

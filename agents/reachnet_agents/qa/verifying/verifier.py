@@ -113,7 +113,7 @@ class Verifier:
     ) -> list[tuple[JudgedSentence, Support]]:
         cited, evidence = await asyncio.to_thread(_cited_and_evidence, contents, found)
         claims = [
-            claim_on(assertion.text, passages)
+            claim_on(assertion.text, passages)._replace(above=" ; ".join(assertion.headings))
             for assertion, passages in zip(contents.assertions, evidence, strict=True)
         ]
         supports = await self._checker.judge(claims, assignment.context)

@@ -1,7 +1,9 @@
 import pytest
 
 from reachnet_agents.qa.support import Claim, judge_claims
+from reachnet_agents.qa.support.examining import Examination
 from reachnet_agents.qa.support.limits import lost_limit
+from reachnet_agents.qa.support.scopes import lost_context
 from reachnet_agents.qa.support.statements import Statement, statements_of
 from tests.support.encoders import require_encoders
 
@@ -44,6 +46,8 @@ KEPT = [
     ("The gym opens at 6:00 on weekdays.", "The gym opens at 6:00 from Monday to Friday."),
     ("Refunds are paid within 14 days by bank transfer.", "Refunds are paid within 14 days."),
     ("Physicians get 30 days of leave.", "Doctors get 30 days of leave."),
+    ("We found that the fee is 30 euros.", "The fee is 30 euros."),
+    ("中国外贸达到6万亿美元。", "中国的外贸达到6万亿美元。"),
     (POOL, "游泳馆月卡的学生价是每月200元。"),
     ("员工每年最多享有10天全薪病假。", "全薪病假每年最多10天。"),
     ("主管会在3个工作日内答复申请。", "申请会在3个工作日内得到主管答复。"),
@@ -58,6 +62,31 @@ def test_a_claim_may_not_drop_what_its_evidence_is_limited_to(evidence, claim):
 @pytest.mark.parametrize(("evidence", "claim"), KEPT)
 def test_a_paraphrase_that_keeps_the_limit_passes(evidence, claim):
     assert lost_limit(Statement(claim), statements_of([evidence])) is None
+
+
+FEE, RETOLD = "Membership costs 30 euros.", "The membership fee is 30 euros."
+
+
+@pytest.mark.parametrize(
+    ("claim", "lost"),
+    [
+        (Claim(RETOLD, [FEE], [["Gym", "Students"]]), "Students"),
+        (Claim(RETOLD, [f"These rates are for students only. Bring a card. {FEE}"]), "students"),
+        (Claim(RETOLD, [FEE], before=["On weekends:"]), "weekends"),
+        (Claim(RETOLD, ["Students may join. They pay 30 euros for membership."]), "Students"),
+        (Claim("月卡的价格是200元。", ["月卡每月200元。"], [["学生"]]), "学生"),
+        (Claim("月卡的价格是200元。", ["以下价格仅适用于学生。月卡每月200元。"]), "学生"),
+        (Claim(RETOLD, [FEE], [["Gym", "Students"]], above="Gym ; Student rates"), None),
+        (Claim("For students the fee is 30 euros.", [FEE], [["Gym", "Students"]]), None),
+        (Claim(RETOLD, [f"Students get a locker. {FEE}"], [["Gym"]]), None),
+        (Claim(RETOLD, ["These rates are for students.", FEE], [["Students"], ["Gym"]]), None),
+        (Claim("The gym has a sauna.", ["There is a sauna in the gym."], [["Students"]]), None),
+    ],
+)
+def test_a_limit_in_a_heading_or_an_earlier_sentence_must_be_shown(claim, lost):
+    reason = lost_context(claim, Examination(Statement(claim.text), statements_of(claim.evidence)))
+
+    assert (reason and reason.split("“")[1].split("”")[0]) == lost
 
 
 def test_the_gate_stops_it_and_names_the_limit():
