@@ -1,6 +1,6 @@
 """The findings as rulings leave them: what a writer may cite, and what a report discloses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -113,9 +113,9 @@ def _ids(side: Side) -> list[str]:
     return [statement.evidence for statement in side]
 
 
-def _without(evidence: Sequence[Evidence], names: Iterable[str]) -> list[Evidence]:
+def _without(evidence: Sequence[Evidence], names: Set[str]) -> list[Evidence]:
     """Less these quotes, and less those that make no sense without them."""
-    gone = [each for each in evidence if each.id in set(names)]
+    gone = [each for each in evidence if each.id in names]
     kept = []
     for each in evidence:
         before = (g for g in gone if _are_read_together(g, each) and 0 <= each.start - g.end <= 2)

@@ -34,7 +34,7 @@ class Handover:
 
 
 _ROWS = table_of(HandoverRow)
-_SELECT = select(_ROWS.c.agent, _ROWS.c.task, _ROWS.c.ended, _ROWS.c.withdrawn)
+_FIELDS = (_ROWS.c.agent, _ROWS.c.task, _ROWS.c.ended, _ROWS.c.withdrawn)
 
 
 class Handovers:
@@ -44,7 +44,7 @@ class Handovers:
         self._commit = (lease or database).run
 
     async def find(self, goal: str, call: str) -> Handover | None:
-        query = _SELECT.where(_of(goal, call))
+        query = select(*_FIELDS).where(_of(goal, call))
         row = await self._database.run(lambda db: db.execute(query).first())
         return Handover(*row) if row else None
 
@@ -73,8 +73,8 @@ class Handovers:
 
     async def _set(self, which: ColumnElement[bool], **values: object) -> list[Handover]:
         def work(db: Connection) -> list[Handover]:
-            db.execute(update(_ROWS).where(which).values(values))
-            return [Handover(*row) for row in db.execute(_SELECT.where(which))]
+            changed = update(_ROWS).where(which).values(values).returning(*_FIELDS)
+            return [Handover(*row) for row in db.execute(changed)]
 
         return await self._commit(work)
 

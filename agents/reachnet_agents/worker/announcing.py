@@ -4,8 +4,9 @@ import asyncio
 import logging
 
 from reachnet.a2a.addresses import address_of, is_loopback, name_at
-from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, failures_of
+from reachnet.a2a.client import REQUEST_SECONDS, AgentClient
 from reachnet.a2a.credentials import read_secret
+from reachnet.a2a.failures import failures_of
 from reachnet.a2a.fetching import fetch_card
 from reachnet.a2a.parsing import parse_card
 from reachnet.contracts.operating import Registration

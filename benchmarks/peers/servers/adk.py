@@ -5,6 +5,8 @@ With a folder, its sessions and tasks are kept in SQLite. It has no authenticati
 """
 
 import argparse
+import sqlite3
+from contextlib import closing
 
 import uvicorn
 from google.adk.a2a.utils.agent_to_a2a import to_a2a
@@ -39,13 +41,16 @@ def pipeline():
 def stores(agent):
     from a2a.server.tasks import DatabaseTaskStore
     from google.adk.runners import Runner
-    from google.adk.sessions import DatabaseSessionService
+    from google.adk.sessions.sqlite_session_service import SqliteSessionService
     from sqlalchemy.ext.asyncio import create_async_engine
 
     path = f"{arguments.state}/{agent.name}"
-    patient = {"connect_args": {"timeout": 60}}
-    sessions = DatabaseSessionService(f"sqlite+aiosqlite:///{path}-sessions.db", **patient)
-    engine = create_async_engine(f"sqlite+aiosqlite:///{path}.db", **patient)
+    # The quickest set-up that we found: write-ahead logs, and not `DatabaseSessionService`.
+    for file in (f"{path}.db", f"{path}-sessions.db"):
+        with closing(sqlite3.connect(file)) as database:
+            database.execute("PRAGMA journal_mode=WAL")
+    sessions = SqliteSessionService(f"{path}-sessions.db")
+    engine = create_async_engine(f"sqlite+aiosqlite:///{path}.db", connect_args={"timeout": 60})
     runner = Runner(app_name=agent.name, agent=agent, session_service=sessions)
     return {"runner": runner, "task_store": DatabaseTaskStore(engine)}
 

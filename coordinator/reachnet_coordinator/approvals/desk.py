@@ -16,8 +16,9 @@ from typing import cast
 
 from a2a.types import Role
 
-from reachnet.a2a.client import AgentClient, Peer, failures_of
+from reachnet.a2a.client import AgentClient, Peer
 from reachnet.a2a.content import Content
+from reachnet.a2a.failures import failures_of
 from reachnet.a2a.serving.waiting import PAGE_SIZE, WAITING_PATH, Change
 from reachnet.a2a.tasks import has_ended, is_paused, new_message, waiting_of
 from reachnet.contracts.asking import Answers, Decision

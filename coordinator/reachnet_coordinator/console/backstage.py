@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from pydantic import TypeAdapter
 
-from reachnet.a2a.client import AgentClient, failures_of
+from reachnet.a2a.client import AgentClient
+from reachnet.a2a.failures import failures_of
 from reachnet.a2a.serving.store import TaskStore
 from reachnet.errors import ReachError
 from reachnet.identity.caller import Caller

@@ -5,10 +5,11 @@ from datetime import UTC, datetime, timedelta
 from starlette.requests import Request
 from starlette.routing import Route
 
-from reachnet.a2a.serving.guarded import Missing, guarded_route, read_body
-from reachnet.audit.reading import UnknownGoal, read_goal, read_latest
+from reachnet.a2a.serving.guarded import guarded_route, read_body
+from reachnet.audit.reading import read_latest
 from reachnet.contracts.oversight import LatestRequest, PruneRequest, ReplayRequest
 from reachnet.runtime import Runtime
+from reachnet_coordinator.auditing.routes import records_asked
 
 
 def oversight_routes(runtime: Runtime) -> list[Route]:
@@ -32,10 +33,7 @@ def oversight_routes(runtime: Runtime) -> list[Route]:
     async def replay_goal(request: Request) -> object:
         from reachnet_coordinator.auditing.replay import replay
 
-        try:
-            records = await read_goal(home, request.path_params["goal"], request.auth)
-        except UnknownGoal as error:
-            raise Missing(str(error)) from error
+        records = await records_asked(home, request)
         standards = (await read_body(request, ReplayRequest)).standards
         return await replay(home, settings, records, standards)
 
