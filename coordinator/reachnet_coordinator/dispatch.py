@@ -51,8 +51,7 @@ class Dispatcher:
         if self._granted.get(name) != agent:
             self._runtime.executor.grant([self._node(agent)])
             self._granted[name] = agent
-        arguments = Letter(content=content).model_dump(mode="json")
-        call = PlannedCall(id=call_id, node=node_id(name), arguments=arguments)
+        call = PlannedCall.of(call_id, node_id(name), Letter(content=content))
         pocketed = await self._needs_pocket(agent, call_id, context, terms)
         self._terms[context.task, call_id] = terms
         try:

@@ -50,12 +50,8 @@ class Announcer:
                 expires=shown.expires.isoformat(),
             )
             calls = [
-                PlannedCall(
-                    id=f"announce:{shown.id}:{node.definition.id}",
-                    node=node.definition.id,
-                    arguments=announcement.model_dump(),
-                )
-                for node in self._nodes
+                PlannedCall.of(f"announce:{shown.id}:{node}", node, announcement)
+                for node in (each.definition.id for each in self._nodes)
             ]
             context = CallContext(shown.task, Caller(), Meter(self._runtime.settings.limits.budget))
             try:

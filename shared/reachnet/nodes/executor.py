@@ -84,11 +84,7 @@ class Executor:
         With `call_id` this is a planned call. Without, the node must be safe to run again, since
         nothing is pocketed.
         """
-        call = PlannedCall(
-            id=call_id or secrets.token_hex(4),
-            node=node.definition.id,
-            arguments=arguments.model_dump(mode="json"),
-        )
+        call = PlannedCall.of(call_id or secrets.token_hex(4), node.definition.id, arguments)
         if call_id is None and node.definition.has_effects:
             raise ValueError(f"{call.node} has effects, so its calls need a call_id.")
         result = await self.call(call, context, pocketed=call_id is not None)

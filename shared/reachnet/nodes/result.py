@@ -1,8 +1,10 @@
 """A planned call of a node, and what came of it."""
 
-from pydantic import JsonValue
+from typing import Self
 
-from reachnet.contracts.base import Contract, ParsedObject, ParsedValue
+from pydantic import BaseModel, JsonValue
+
+from reachnet.contracts.base import Contract, JsonObject, ParsedValue
 from reachnet.contracts.budget import Usage
 from reachnet.errors import FailureCode, NodeError
 
@@ -11,7 +13,14 @@ class PlannedCall(Contract):
     id: str
     """Unique within the task, and the same each time the task's handler runs."""
     node: str
-    arguments: ParsedObject
+    arguments: JsonObject
+
+    @classmethod
+    def of(cls, call_id: str, node: str, arguments: BaseModel) -> Self:
+        """A model's dump is JSON already, so it is not walked again."""
+        return cls.model_construct(
+            id=call_id, node=node, arguments=arguments.model_dump(mode="json")
+        )
 
 
 class NodeFailure(Contract):
