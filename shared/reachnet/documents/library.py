@@ -29,6 +29,7 @@ class Search(Contract):
     questions: list[str] = []
     quotes: list[str] = []
     limit: int = 0
+    reranks: bool = True
     collections: list[str] = []
     ticket: str = ""
     """For the attached files, whose bytes do not belong in the audit log."""
@@ -90,9 +91,15 @@ class Library:
         limit: int = 10,
         fetched: Fetched | None = None,
         progress: Callable[[str], None] | None = None,
+        reranks: bool = True,
     ) -> list[SearchResult]:
-        """The best passages for each query, however poorly they match."""
-        search = Search(questions=list(queries), limit=limit, collections=list(collections))
+        """The best passages for each query, however poorly they match.
+
+        Without reranking it finds nearly the same ones in a tenth of the time, in a rougher order.
+        """
+        search = Search(
+            questions=list(queries), limit=limit, reranks=reranks, collections=list(collections)
+        )
         return (await self._call(self._ranking, search, context, files, fetched, progress)).results
 
     async def index(
@@ -171,7 +178,9 @@ class Library:
 
     async def _rank(self, search: Search, _: Call) -> SearchResults:
         errand = self._errands[search.ticket]
-        results = await self._librarian.passages(search.questions, search.limit, errand)
+        results = await self._librarian.passages(
+            search.questions, search.limit, errand, search.reranks
+        )
         return SearchResults(results=results)
 
     async def _index(self, search: Search, _: Call) -> IndexState:

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from reachnet.documents.passages import Passage, Span
 from reachnet.text.identifiers import identifiers_in
 from reachnet.text.language import Language, language_of
-from reachnet.text.markup import CELL_SEPARATOR
+from reachnet.text.rows import with_column_names
 from reachnet.text.terms import compounds_of, terms_of
 
 _NOT_WORDS = re.compile(
@@ -92,8 +92,5 @@ class Hit:
         """The span's words. A row's cells each follow the name of their column."""
         if span.kind != "row":
             return span.quote if span.markup == "plain" else _NOT_WORDS.sub("", span.quote)
-        cells = span.text.split(CELL_SEPARATOR)
         headers = [s for s in self.passage.spans if s.kind == "header" and s.start < span.start]
-        names = headers[-1].text.split(CELL_SEPARATOR) if headers else []
-        named = [f"{name}: {cell}" for name, cell in zip(names, cells, strict=False)]
-        return "; ".join(named + cells[len(names) :]) + "."
+        return with_column_names(span.text, headers[-1].text if headers else None) + "."

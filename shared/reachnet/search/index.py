@@ -1,6 +1,7 @@
 """A term index of passages, in memory or in a folder."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
@@ -125,4 +126,10 @@ def _language_tag(language: Language) -> str:
 
 
 def _hit(entry: tantivy.Document) -> Hit:
-    return _HIT.validate_json(entry["hit"][0])
+    return _parsed(entry["hit"][0])
+
+
+@lru_cache(maxsize=512)
+def _parsed(stored: bytes) -> Hit:
+    """A hit keeps its terms, and one request's searches find many of the same."""
+    return _HIT.validate_json(stored)

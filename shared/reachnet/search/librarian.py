@@ -59,10 +59,10 @@ class Librarian:
             return await asyncio.to_thread(look_up, question, quotes, shelf, own)
 
     async def passages(
-        self, queries: Sequence[str], limit: int, errand: Errand
+        self, queries: Sequence[str], limit: int, errand: Errand, reranks: bool = True
     ) -> list[SearchResult]:
         with self._backlog.held():
-            shelf, meaning = await self._prepare(queries, errand)
+            shelf, meaning = await self._prepare(queries, errand, reranks)
             texts: dict[str, str] = {}
             results = []
             for query in queries:
@@ -85,8 +85,10 @@ class Librarian:
                 notices=meaning.notices,
             )
 
-    async def _prepare(self, questions: Sequence[str], errand: Errand) -> tuple[Shelf, Meaning]:
-        meaning = Meaning(errand.progress)
+    async def _prepare(
+        self, questions: Sequence[str], errand: Errand, reranks: bool = True
+    ) -> tuple[Shelf, Meaning]:
+        meaning = Meaning(errand.progress, reranks)
         opening = self._volumes.shelf(errand.collections, errand.in_hand)
         if not questions:
             return await opening, meaning

@@ -26,8 +26,11 @@ _log = logging.getLogger(__name__)
 class Meaning:
     """For one request, so that a download that failed is tried again with the next."""
 
-    def __init__(self, progress: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self, progress: Callable[[str], None] = lambda _: None, reranks: bool = True
+    ) -> None:
         self._progress = progress
+        self._reranks = reranks
         self._ready: set[Encoder] = set()
         self._problems: list[Encoder] = []
         self._logits: dict[tuple[Method, str, str], float] = {}
@@ -57,7 +60,7 @@ class Meaning:
         if not self.has():
             return "terms"
         method: Method = "english" if is_all_english else "multilingual"
-        return method if self.has(RERANKERS[method]) else "vectors"
+        return method if self._reranks and self.has(RERANKERS[method]) else "vectors"
 
     def vectors(self, texts: Sequence[str]) -> Matrix:
         return embed(texts, PASSAGE_EMBEDDER)

@@ -33,7 +33,9 @@ def find_secrets(text: str) -> Iterator[Secret]:
             value = match["value"].rstrip(".;)")
             if _looks_random(value) and not placeholder.search(value):
                 yield Secret(kind, *match.span("value"))
-    for value in filter(_looks_random, secrets_in(os.environ)):
+    # Reading the environment is slow, and whatever looks random has a digit.
+    known = secrets_in(os.environ) if re.search(r"\d", text) else []
+    for value in filter(_looks_random, known):
         for match in re.finditer(re.escape(value), text):
             yield Secret("a secret of this network", *match.span())
 

@@ -4,7 +4,9 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import lru_cache
+from itertools import filterfalse
+from typing import NamedTuple
 
 from reachnet.text.language import HAN
 from reachnet.text.numbers import located_numbers
@@ -35,8 +37,13 @@ _PHRASES = [
     for word in (*_STANCES, *WORDS["plain"], *WORDS["limiting"])
     if " " in word or HAN.match(word)
 ]
+# Trying each phrase at each place is slow, so only those of the script at hand are tried.
+_PHRASE = (
+    rf"(?=[a-z]+\W)(?:{any_of(filter(str.isascii, _PHRASES))})"
+    rf"|(?-i:{any_of(filterfalse(str.isascii, _PHRASES))})"
+)
 _TOKEN = re.compile(
-    rf"(?:{any_of(_PHRASES)})(?:(?<![a-z])|\b)|can(?=not\b|'t\b)|[a-z]+(?=n't\b)|n?'t\b|'s\b"
+    rf"(?:{_PHRASE})(?:(?<![a-z])|\b)|can(?=not\b|'t\b)|[a-z]+(?=n't\b)|n?'t\b|'s\b"
     r"|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[%$€£¥<>=≤≥≠+?,;:、&/|]",
     re.IGNORECASE,
 )
@@ -44,8 +51,7 @@ _SPELLINGS = {"n't": "not", "'t": "not", "wo": "will", "percent": "%", "、": ",
 _ARTICLES = frozenset(WORDS["articles"])
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     key: str
     """The same for spellings that mean the same."""
     word: str
@@ -60,8 +66,9 @@ class Token:
         return self.is_number or (self.word[0].isalnum() and self.word not in FUNCTION_WORDS)
 
 
+@lru_cache(maxsize=1024)
 def tokens_of(text: str) -> list[Token]:
-    """The tokens of a text in normal spelling, without its articles."""
+    """The tokens of a text in normal spelling, without its articles. Callers share the list."""
     tokens: list[Token] = []
     position = 0
     for value, start, end in located_numbers(text):
@@ -92,6 +99,7 @@ def _words(text: str, start: int, end: int) -> list[Token]:
     return tokens
 
 
+@lru_cache(maxsize=8192)
 def _stances_of(word: str, key: str) -> frozenset[Stance]:
     # "Willing" and "cans" are no modal verbs, though their stems are.
     by_stem = (stance for stance in _STANCES.get(key, ()) if stance[0] not in QUALIFYING)

@@ -36,13 +36,19 @@ def _text_of(passage: FoundPassage, sentence: str) -> str:
 
 def evidence_for(sentence: str, passages: Sequence[FoundPassage]) -> list[FoundPassage]:
     """As few as will do: in a heap of passages, nearly every word and number turns up somewhere."""
-    claim = Statement(sentence)
-    read = [(each, statements_for(claim_on(sentence, [each]))) for each in passages]
-    if not read:
-        return []
-    for passage, statements in read:
+    return evidence_by_terms(sentence, passages) or list(passages[:2])
+
+
+def evidence_by_terms(sentence: str, passages: Sequence[FoundPassage]) -> list[FoundPassage]:
+    """None where terms say little, as across languages, and only the search's order can tell."""
+    claim, read = Statement(sentence), []
+    for passage in passages:
+        statements = statements_for(claim_on(sentence, [passage]))
         if quoted(claim, statements):
             return [passage]
+        read.append((passage, statements))
+    if not read:
+        return []
 
     def lack(statements: Sequence[Statement]) -> tuple[int, int]:
         in_one = min((len(new_terms(claim, [each])) for each in statements), default=0)
@@ -53,8 +59,7 @@ def evidence_for(sentence: str, passages: Sequence[FoundPassage]) -> list[FoundP
     best, held = min(read, key=lambda pair: lack(pair[1]))
     missing = len(new_terms(claim, held))
     if 2 * missing > len(claim.terms):
-        # Terms say little here, as across languages, and the search ranked by meaning.
-        return list(passages[:2])
+        return []
     other, more = min(read, key=lambda pair: len(new_terms(claim, [*held, *pair[1]])))
     adds_enough = missing - len(new_terms(claim, [*held, *more])) >= _LEAST_NEW_TERMS
     return [best, other] if adds_enough else [best]

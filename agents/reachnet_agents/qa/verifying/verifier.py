@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content, File
 from reachnet.contracts.evidence import Skipped
-from reachnet.contracts.searching import MAX_QUERY_CHARACTERS, FoundPassage, SearchResult
+from reachnet.contracts.searching import FoundPassage
 from reachnet.contracts.verification import (
     MAX_SENTENCES,
     ClaimResults,
@@ -23,14 +22,12 @@ from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
 from reachnet.sources.finder import Finder
 from reachnet_agents.qa.support import Checker, Claim, Support
-from reachnet_agents.qa.verifying.document import Assertion, Contents, read_contents
-from reachnet_agents.qa.verifying.sourcing import claim_on, evidence_for, sources_named
-from reachnet_agents.qa.verifying.subjects import telling, without_rivals
+from reachnet_agents.qa.verifying.document import Assertion, read_contents
+from reachnet_agents.qa.verifying.searching import Search, Sourced, find_sources
+from reachnet_agents.qa.verifying.sourcing import claim_on
 
 _NO_SOURCES = "There were no sources to check against. Attach them as files."
 _NO_CLAIMS = "Nothing in it was taken for a claim, so nothing was checked."
-_PASSAGES = 20
-_SENTENCES_AT_ONCE = 25
 
 
 class Verifier:
@@ -65,66 +62,37 @@ class Verifier:
         collections = request.collections or own * bool(has_default and not files)
         if request.document and not collections and not files:
             raise UsageError("There are no sources to check against. Pass --docs, or attach them.")
-        found = await self._search(contents.assertions, collections, files, assignment)
-        judged = await self._judge(contents, found, assignment)
+        # With no questions, the document's sentences are sent to no skill.
+        material = await self._finder.gather([], assignment.context, collections, files)
+        found = await find_sources(contents, Search(self._finder.library, material, assignment))
+        judged = await self._judge(contents.assertions, found, assignment)
         sentences = [sentence for sentence, _ in judged]
         unread = [Skipped(source=document.name, reason=contents.problem)] * bool(contents.problem)
-        notices = [notice for result in found for notice in result.notices]
+        notices = [notice for each in found for notice in each.result.notices]
         notices += [_NO_SOURCES] * (not collections and not files)
         notices += [_NO_CLAIMS] * (not sentences)
         return Verification(
             passed=not unread and all(_passes(each, request.strict) for each in sentences),
             sentences=sentences,
             not_claims=contents.not_claims,
-            skipped=unread + (found[-1].skipped if found else []),
+            skipped=unread + (found[-1].result.skipped if found else []),
             notices=[*dict.fromkeys(notices), *_notices(support for _, support in judged)],
         )
 
-    async def _search(
-        self,
-        assertions: Sequence[Assertion],
-        collections: Sequence[str],
-        files: Sequence[File],
-        assignment: Assignment,
-    ) -> list[SearchResult]:
-        # With no questions, the document's sentences are sent to no skill.
-        material = await self._finder.gather([], assignment.context, collections, files)
-        results: list[SearchResult] = []
-        for start in range(0, len(assertions), _SENTENCES_AT_ONCE):
-            if start:
-                assignment.progress(Content(f"Searched for {start} of {len(assertions)} sentences"))
-            asked = list(map(_queries, assertions[start : start + _SENTENCES_AT_ONCE]))
-            distinct = list(dict.fromkeys(query for queries in asked for query in queries))
-            found = await self._finder.library.passages(
-                distinct,
-                assignment.context,
-                list(material.folders),
-                material.files,
-                _PASSAGES,
-                material.fetched,
-                lambda text: assignment.progress(Content(text)),
-            )
-            by_query = dict(zip(distinct, found, strict=True))
-            results += [_merged([by_query[query] for query in queries]) for queries in asked]
-        return results
-
     async def _judge(
-        self, contents: Contents, found: Sequence[SearchResult], assignment: Assignment
+        self, assertions: Sequence[Assertion], found: Sequence[Sourced], assignment: Assignment
     ) -> list[tuple[JudgedSentence, Support]]:
-        cited, evidence = await asyncio.to_thread(_cited_and_evidence, contents, found)
         claims = [
-            claim_on(assertion.text, passages)._replace(above=" ; ".join(assertion.headings))
-            for assertion, passages in zip(contents.assertions, evidence, strict=True)
+            claim_on(assertion.text, each.evidence)._replace(above=" ; ".join(assertion.headings))
+            for assertion, each in zip(assertions, found, strict=True)
         ]
         supports = await self._checker.judge(claims, assignment.context)
         judged = []
-        for assertion, sources, passages, support in zip(
-            contents.assertions, cited, evidence, supports, strict=True
-        ):
-            if sources and support.verdict != "supported":
-                reason = f"It cites {', '.join(sorted(sources))}. {support.reason}"
+        for assertion, each, support in zip(assertions, found, supports, strict=True):
+            if each.cited and support.verdict != "supported":
+                reason = f"It cites {', '.join(sorted(each.cited))}. {support.reason}"
                 support = replace(support, reason=reason)
-            judged.append((_sentence(assertion, support, passages), support))
+            judged.append((_sentence(assertion, support, each.evidence), support))
         return judged
 
 
@@ -137,32 +105,6 @@ def _checked_and_sources(content: Content, name: str) -> tuple[File, list[File]]
     if not named:
         raise UsageError("There is nothing to check. Send the sentences as text, or attach a file.")
     return named[0], [file for file in content.files if file is not named[0]]
-
-
-def _queries(assertion: Assertion) -> list[str]:
-    """Under its headings, and also alone, since a heading can lead the search astray."""
-    headed = " ".join([*telling(assertion.headings), assertion.text])
-    return [each[:MAX_QUERY_CHARACTERS] for each in (assertion.text, headed)]
-
-
-def _merged(results: Sequence[SearchResult]) -> SearchResult:
-    ranks = zip_longest(*(each.passages for each in results))
-    passages = {(p.source, p.locator, p.quote): p for rank in ranks for p in rank if p}
-    return results[0].model_copy(update={"passages": list(passages.values())})
-
-
-def _cited_and_evidence(
-    contents: Contents, found: Sequence[SearchResult]
-) -> tuple[list[set[str]], list[list[FoundPassage]]]:
-    """A sentence that cites one of the sources is held to that source."""
-    known = {passage.source for result in found for passage in result.passages}
-    cited = [sources_named(contents.cited_by(each), known) for each in contents.assertions]
-    evidence = []
-    for each, result, sources in zip(contents.assertions, found, cited, strict=True):
-        fitting = without_rivals(each.text, each.headings, result.passages)
-        allowed = [passage for passage in fitting if not sources or passage.source in sources]
-        evidence.append(evidence_for(each.text, allowed))
-    return cited, evidence
 
 
 def _sentence(
