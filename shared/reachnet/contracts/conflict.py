@@ -6,7 +6,7 @@ from reachnet.contracts.base import Contract
 from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.contracts.standards import Ground
 from reachnet.settings import Trust
-from reachnet.text.markup import CELL_SEPARATOR
+from reachnet.text.rows import with_column_names
 
 
 class ComparisonRequest(Contract):
@@ -68,5 +68,4 @@ def wording_of(quote: Evidence, others: Sequence[Evidence]) -> str:
     """A table's row is read with its column names, when its header is among the others."""
     if (header := header_of(quote, others)) is None:
         return quote.text
-    cells = zip(header.text.split(CELL_SEPARATOR), quote.text.split(CELL_SEPARATOR), strict=False)
-    return "; ".join(f"{column}: {cell}" for column, cell in cells)
+    return with_column_names(quote.text, header.text)
