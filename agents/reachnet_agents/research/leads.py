@@ -11,16 +11,17 @@ from reachnet.sources.finder import Finder
 from reachnet.sources.links import Link
 from reachnet.sources.naming import tell_apart
 from reachnet.text.markup import render
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.sentences import leads_in, sentence_spans
 
 MAX_QUOTES = 100
 MAX_URLS = 10
 
-_URL = re.compile(r"https?://(?:[^\s<>\"'`()\[\]“”\u3000-\u303f\uff00-\uffef]|\([^\s()]*\))+", re.I)
-_QUOTATION = re.compile(r'"([^"]{5,})"|“([^“”]{5,})”|「([^「」]{5,})」|『([^『』]{5,})』')
-_OMISSION = re.compile(r"\[?(?:\.\.\.|…+)\]?")
-_LINE_OPENING = re.compile(r"^(?:[\s>*•-]|\d+[.)、]\s)+")
-_ONLY_A_SOURCE = re.compile(r"\W*(?:#.*|(?:sources?|url|来源|出处|网址)\W*[:：].*)?", re.I)
+_URL = lazy_regex(r"https?://(?:[^\s<>\"'`()\[\]“”\u3000-\u303f\uff00-\uffef]|\([^\s()]*\))+", re.I)
+_QUOTATION = lazy_regex(r'"([^"]{5,})"|“([^“”]{5,})”|「([^「」]{5,})」|『([^『』]{5,})』')
+_OMISSION = lazy_regex(r"\[?(?:\.\.\.|…+)\]?")
+_LINE_OPENING = lazy_regex(r"^(?:[\s>*•-]|\d+[.)、]\s)+")
+_ONLY_A_SOURCE = lazy_regex(r"\W*(?:#.*|(?:sources?|url|来源|出处|网址)\W*[:：].*)?", re.I)
 
 
 async def follow_lead(

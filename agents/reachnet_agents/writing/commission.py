@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reachnet.contracts.intent import Constraints, Intent
 from reachnet.text.form import read_form
 from reachnet.text.lengths import BRIEF_SENTENCES
-from reachnet.text.question import read_question
+from reachnet.text.question import wants_breadth
 from reachnet.text.wording import mentions
 
 BRIEF_WORDS = 100
@@ -22,8 +22,7 @@ class Commission:
     def of(cls, intent: Intent) -> "Commission":
         subject = " ".join(read_form(intent.goal)[0].split())
         constraints = intent.constraints
-        question = read_question(intent.goal)
-        is_broad = not subject or bool(constraints.sections) or question.wants_breadth
+        is_broad = not subject or bool(constraints.sections) or wants_breadth(intent.goal)
         return cls(subject, constraints, is_broad)
 
     @property

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from reachnet.text.patterns import lazy_regex
+
 _LINES_NEAR_TOP = 15
 _LINES_FOR_A_BARE_DATE = 6
 _LONGEST_LINE = 400
@@ -16,9 +18,9 @@ _MONTH = (
 )
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_ANY_YEAR = re.compile(_YEAR)
+_ANY_YEAR = lazy_regex(_YEAR)
 _SPELLINGS = [
-    re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{spelling}(?!\d)", re.IGNORECASE)
+    lazy_regex(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{spelling}(?!\d)", re.IGNORECASE)
     for spelling in (
         rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号])?",
         rf"{_DAY}[ -](?:of )?{_MONTH},?[ -]{_YEAR}",
@@ -32,7 +34,7 @@ _OPENING = r"(?:^|[|·•(（,，;；—–] ?|[.。] ?| - |\d )"
 _FILLER = r"(?: (?:date|on|from|as of|as from|since|at))*(?:日期|时间|于)?[ :：|]*"
 # In order of precedence: when a rule applies matters more than when its file was touched.
 _LABELS = [
-    re.compile(label, re.IGNORECASE)
+    lazy_regex(label, re.IGNORECASE)
     for label in (
         rf"{_OPENING}(?:effective|valid from|in (?:force|effect)|生效|施行|实施|执行){_FILLER}",
         r"^this (?:\w+ ){1,3}(?:(?:is|becomes|became) effective|(?:takes|took) effect"
@@ -46,7 +48,7 @@ _LABELS = [
     )
 ]
 _METADATA_KEYS = [
-    re.compile(key)
+    lazy_regex(key)
     for key in (
         r"effective(?:date|from)?|validfrom|生效日期",
         r"(?:date|last)?(?:mod|modified|updated?|revised|reviewed)(?:at|on|time|date)?|更新(?:日期|时间)",

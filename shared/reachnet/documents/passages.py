@@ -9,6 +9,7 @@ from reachnet.documents.formats.choosing import suffix_of
 from reachnet.documents.spans import Heading, Span
 from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import render
+from reachnet.text.patterns import lazy_regex
 
 __all__ = ["Passage", "Span", "arrange", "passages_of", "quote_passage", "scan_text"]
 
@@ -16,16 +17,16 @@ PASSAGE_CHARACTERS = 900
 MAX_HEADING_CHARACTERS = 200
 _TEXT_SUFFIXES = (".txt", ".text", "")
 
-_TITLE_LINE = re.compile(r"\s*(\w[^\n.!?:,。！？：，]{0,60})\n *\n(?=\s*\S)")
-_NAVIGATION = re.compile(
+_TITLE_LINE = lazy_regex(r"\s*(\w[^\n.!?:,。！？：，]{0,60})\n *\n(?=\s*\S)")
+_NAVIGATION = lazy_regex(
     r"(?:table of )?contents|what'?’?s next\??|see also"
     r"|related (?:links|pages)|references|参考资料|目录|接下来(?:是什么|做什么)?[?？]?|相关链接",
     re.IGNORECASE,
 )
 _PARAGRAPH_CUTS = (
-    re.compile(r"[.!?。！？][\"”’）)]* *\n"),
-    re.compile(r"[。！？](?![”’」）])|[a-z]{4}[.!?] (?=[A-Z])"),
-    re.compile(r"\n"),
+    lazy_regex(r"[.!?。！？][\"”’）)]* *\n"),
+    lazy_regex(r"[。！？](?![”’」）])|[a-z]{4}[.!?] (?=[A-Z])"),
+    lazy_regex(r"\n"),
 )
 
 

@@ -3,7 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from pathlib import PurePath
 
@@ -14,8 +14,9 @@ from reachnet.text.rows import with_column_names
 from reachnet.text.terms import compounds_of, terms_of
 
 _NOT_WORDS = re.compile(
-    r"\]\([^()]*\)|<!--.*?-->|\{\{[<%].*?[>%]\}\}|[\[`]"
-    r"|(?<![A-Za-z\d*])\*++|(?<!\*)\*++(?![A-Za-z\d])",
+    # Each alternative starts with a plain character, which lets the engine skip ahead quickly.
+    r"\]\([^()]*\)|<!--.*?-->|\{\{[<%].*?[>%]\}\}|\[|`"
+    r"|\*(?<![A-Za-z\d*]\*)\**+|\*(?<!\*\*)\**+(?![A-Za-z\d])",
     re.DOTALL,
 )
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
@@ -68,7 +69,7 @@ class Hit:
 
     @cached_property
     def heading_terms(self) -> list[str]:
-        headings = (PurePath(self.source).stem, *self.passage.headings)
+        headings = (_stem_of(self.source), *self.passage.headings)
         return terms_of(" ".join(headings)) + compounds_of(headings)
 
     @cached_property
@@ -77,7 +78,7 @@ class Hit:
 
     @cached_property
     def identifiers(self) -> list[str]:
-        return identifiers_in(f"{PurePath(self.source).stem} {self.text} {self.code}")
+        return identifiers_in(f"{_stem_of(self.source)} {self.text} {self.code}")
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -94,3 +95,8 @@ class Hit:
             return span.quote if span.markup == "plain" else _NOT_WORDS.sub("", span.quote)
         headers = [s for s in self.passage.spans if s.kind == "header" and s.start < span.start]
         return with_column_names(span.text, headers[-1].text if headers else None) + "."
+
+
+@lru_cache(maxsize=64)
+def _stem_of(source: str) -> str:
+    return PurePath(source).stem

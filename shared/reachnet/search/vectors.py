@@ -104,8 +104,7 @@ class Vectors:
     def nearest(self, vector: Matrix, limit: int) -> list[int]:
         """The keys of so many passages in each language."""
         with self._lock:
-            # Not `@`, whose threads go on spinning while the reranker needs the cores.
-            rows = np.argsort(-np.einsum("ij,j->i", self._matrix, vector))
+            rows = np.argsort(-(self._matrix @ vector))
             keys = self._key_array[rows[self._known[rows]]]
         return [int(key) for parity in (0, 1) for key in keys[keys & 1 == parity][:limit]]
 

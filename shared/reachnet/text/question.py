@@ -102,23 +102,33 @@ class Question:
 
 
 def read_question(goal: str) -> Question:
-    (subject, form), length = read_form(goal), wanted_words(goal)
-    is_commission = bool(_WRITE_SO_MUCH.match(goal)) and length > 0
-    goal = " ".join(subject.split())
-    text = _COMMISSION.sub("", goal).strip() or goal
+    subject, text = _subject_and_text(goal)
     keywords, identifiers = keywords_of(text), tuple(dict.fromkeys(identifiers_in(text)))
-    names_a_topic = is_commission or (0 < len(keywords) <= 4 and not _ASKS.search(goal))
     return Question(
         text=text,
-        language=language_of(goal),
-        answer_language=form.language,
+        language=language_of(subject),
+        answer_language=read_form(goal)[1].language,
         keywords=keywords,
         identifiers=identifiers[:MAX_KEYWORDS],
-        wants_breadth=text != goal or names_a_topic or bool(_WANTS_BREADTH.search(goal)),
-        wants_definition=bool(_WANTS_DEFINITION.search(goal)),
-        wants_number=bool(_WANTS_NUMBER.search(goal)),
-        wanted_words=length,
+        wants_breadth=wants_breadth(goal),
+        wants_definition=bool(_WANTS_DEFINITION.search(subject)),
+        wants_number=bool(_WANTS_NUMBER.search(subject)),
+        wanted_words=wanted_words(goal),
     )
+
+
+def wants_breadth(goal: str) -> bool:
+    """Only a bare topic is cut into words, which in Chinese loads the segmenter."""
+    subject, text = _subject_and_text(goal)
+    is_commission = bool(_WRITE_SO_MUCH.match(goal)) and wanted_words(goal) > 0
+    if is_commission or text != subject or _WANTS_BREADTH.search(subject):
+        return True
+    return not _ASKS.search(subject) and 0 < len(keywords_of(text)) <= 4
+
+
+def _subject_and_text(goal: str) -> tuple[str, str]:
+    subject = " ".join(read_form(goal)[0].split())
+    return subject, _COMMISSION.sub("", subject).strip() or subject
 
 
 def keywords_of(text: str) -> tuple[Keyword, ...]:

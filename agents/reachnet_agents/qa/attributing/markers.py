@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from reachnet.text.markup import render
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.sentences import sentence_spans
 
 _LONGEST_RANGE = 20
 _LABEL = r"(?:(?:sources?|evidence|refs?\.?|e|证据|来源|资料) ?[:：]? ?)?"
 _NUMBERS = rf"{_LABEL}\^?\d{{1,3}}(?: ?(?:[,，、;；~–-]|,? ?and) ?{_LABEL}\d{{1,3}})*"
-_MARKER = re.compile(
+_MARKER = lazy_regex(
     rf"(?:<sup>)?\\?[\[【［〔]{{1,2}} ?(?P<numbers>{_NUMBERS})"
     rf"(?:†[^\]】\n]{{0,80}})? ?\\?[\]】］〕]{{1,2}}"
     r"(?:\((?:#|https?:)[^()\s]*\))?(?:</sup>)?",
@@ -22,14 +23,14 @@ _HIDDEN = str.maketrans("[【［〔", "\ue002\ue003\ue004\ue005")
 _SHOWN = {hidden: shown for shown, hidden in _HIDDEN.items()}
 _ONE = rf"{_OPEN}[\d,]*{_CLOSE}"
 _RUN = rf"{_ONE}(?:(?:[ ,，、]|and)*{_ONE})*"
-_MARKS = re.compile(
+_MARKS = lazy_regex(
     rf"(?:(?:according to|as stated in|per) {_RUN}, |(?:根据|据)(?:证据)? ?{_RUN}[，,] ?)"
     r"(?P<first>.?)"
     rf"| ?[(（](?:see |sources?: ?|来源：|见)?{_RUN}[)）]| ?{_RUN}",
     re.IGNORECASE,
 )
-_OPENS = re.compile(_ONE)
-_ENDS = re.compile(rf"{_CLOSE}\W*$")
+_OPENS = lazy_regex(_ONE)
+_ENDS = lazy_regex(rf"{_CLOSE}\W*$")
 
 
 @dataclass(frozen=True)

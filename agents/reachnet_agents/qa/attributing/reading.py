@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reachnet.text.markup import join_lines
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.sentences import is_finished, leads_in
 from reachnet_agents.qa.attributing.markers import (
     ends_with_mark,
@@ -17,15 +18,15 @@ from reachnet_agents.qa.verifying.apparatus import heads_references
 
 Kind = Literal["title", "heading", "paragraph", "bullets", "steps", "table", "code"]
 
-_FENCE = re.compile(r"\s*(?:```|~~~)")
-_WRAPPED = re.compile(r"(?ms)^```(?:markdown|md|text)\s*\n(.*)\n```\s*$|\A```\n(.*)\n```\s*\Z")
-_RULE = re.compile(r"[\s|:=*_-]*")
-_HEADING = re.compile(
+_FENCE = lazy_regex(r"\s*(?:```|~~~)")
+_WRAPPED = lazy_regex(r"(?ms)^```(?:markdown|md|text)\s*\n(.*)\n```\s*$|\A```\n(.*)\n```\s*\Z")
+_RULE = lazy_regex(r"[\s|:=*_-]*")
+_HEADING = lazy_regex(
     r"(#{1,6})\s*(.+?)[\s#]*|\*\*([^*]+)\*\*[:：]?|[一二三四五六七八九十]、(.{1,20})"
 )
-_ITEM = re.compile(r"(?:(?P<bullet>[-*+] +|[•·] *)|\d{1,2}(?:[.)] +|[、）] *))")
-_LABEL = re.compile(r"[*_#\s]*([^:：*_]{1,20})[*_]*(?:[:：].*)?")
-_CHATTER = re.compile(
+_ITEM = lazy_regex(r"(?:(?P<bullet>[-*+] +|[•·] *)|\d{1,2}(?:[.)] +|[、）] *))")
+_LABEL = lazy_regex(r"[*_#\s]*([^:：*_]{1,20})[*_]*(?:[:：].*)?")
+_CHATTER = lazy_regex(
     r"(?:sure|certainly|of course|okay|ok|absolutely)\b[,.!]|here(?:'s|’s| is| are)\b|below is\b"
     r"|(?:i )?hope (?:this|that)\b|(?:please )?let me know\b|feel free\b|would you like\b"
     r"|if you (?:need|have|would like|want)\b.*\b(?:let me know|ask|feel free)\b"

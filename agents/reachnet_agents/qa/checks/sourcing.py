@@ -8,10 +8,11 @@ from typing import get_args
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.standards import Standard
 from reachnet.settings import Trust
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.checks.review import Objection, Objections, Review
 from reachnet_agents.qa.conflicts.origins import count_independent
 
-_CONCLUDING = re.compile(
+_CONCLUDING = lazy_regex(
     r"\b(?:summary|conclusions?|recommendations?|answer|key (?:points|findings))\b"
     r"|结论|总结|摘要|建议|要点",
     re.IGNORECASE,

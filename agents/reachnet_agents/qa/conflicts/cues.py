@@ -10,7 +10,7 @@ from reachnet.text.terms import stem
 
 
 def cue(name: str) -> re.Pattern[str]:
-    return _patterns("cues")[name]
+    return _compiled(_tables()["cues"][name])
 
 
 def named_in(text: str, table: str) -> frozenset[str]:

@@ -1,13 +1,12 @@
 """Sources that are each an account of one named thing, as an encyclopedia's entries are."""
 
-import re
-
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import FUNCTION_WORDS, WORD, terms_of
 from reachnet_agents.qa.conflicts.cues import cue
 
-_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]")
-_DEFINES = re.compile(r" (?:is|was|are|were) (?:an?|the) |是一[个种款位名部家座]")
+_QUALIFIER = lazy_regex(r"\s*[(（][^()（）]*[)）]")
+_DEFINES = lazy_regex(r" (?:is|was|are|were) (?:an?|the) |是一[个种款位名部家座]")
 _OPENING = 120
 _NAME_WITHIN = 30
 

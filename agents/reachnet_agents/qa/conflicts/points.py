@@ -3,16 +3,17 @@
 import re
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.conflicts.cues import cue, rewritten, topic_words
 from reachnet_agents.qa.conflicts.values import values_in
 from reachnet_agents.qa.support.lexicon import normal
 from reachnet_agents.qa.support.quantities import quantities_in
 
 _FEWEST_WORDS_OF_A_CLAUSE = 2
-_CELL = re.compile(r"([^:;]{1,60}): ?([^;]*)")
-_INDEPENDENT = re.compile(r"; ?|, (?:and|but|while|whereas) ")
-_AFTERTHOUGHT = re.compile(r", (?:which|plus|including|in addition|after which|so) |,(?![\d ])")
-_ONLY_A_TIME = re.compile(
+_CELL = lazy_regex(r"([^:;]{1,60}): ?([^;]*)")
+_INDEPENDENT = lazy_regex(r"; ?|, (?:and|but|while|whereas) ")
+_AFTERTHOUGHT = lazy_regex(r", (?:which|plus|including|in addition|after which|so) |,(?![\d ])")
+_ONLY_A_TIME = lazy_regex(
     r"(?:\b(?:in|on|at|by|from|since|until|during|after|before|between|around|as of|the|early|late"
     r"|mid|end|of|to|and)\b|[\W\d在于自从到至截早约年月日代世纪期间初中末底前后起时及和])*+",
     re.IGNORECASE,

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from reachnet.documents.reading import Document
 from reachnet.text.language import language_of
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import terms_of
 from reachnet_agents.qa.conflicts.assertions import names_in
 from reachnet_agents.qa.conflicts.cues import cue, topic_words
@@ -14,15 +15,15 @@ from reachnet_agents.qa.conflicts.entries import subject_of
 from reachnet_agents.qa.support.dates import dates_in
 from reachnet_agents.qa.support.lexicon import normal
 
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_regex(
     r"(?<=[.!?])\s+(?=[A-Z*_])|[。！？；;]|\n\s*\n|\n(?=\s*[#*>|-]|[\w -]+:)"
 )
-_MARK = re.compile(
+_MARK = lazy_regex(
     r"(?<![\d.])(?:(?:19|20)\d\d(?!\d)|\d+\.\d+)|(?<![a-z])v\d+\b"
     r"|\b[a-z]+-\d+\b|\brevision [a-z\d]\b",
     re.A,
 )
-_FILE = re.compile(r"[\w-]+\.(?:md|txt|pdf|docx|html?|rst|xlsx|pptx|csv)\b")
+_FILE = lazy_regex(r"[\w-]+\.(?:md|txt|pdf|docx|html?|rst|xlsx|pptx|csv)\b")
 _OPENING = 400
 _NAMES_READ = 20_000
 _NOTICES_WITHIN = 20_000

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.conflicts.cues import cue
 from reachnet_agents.qa.support.dates import dates_in
 from reachnet_agents.qa.support.quantities import Quantity, quantities_in
@@ -17,15 +18,15 @@ _ROUNDING = Decimal("0.02")
 _ROUGHLY = Decimal("0.1")
 _DAYS = "days"
 _IN_DAYS = {"calendar": Decimal(30), "time": 1 / Decimal(86_400_000)}
-_TO = re.compile(r" ?(?:-|~|to|至|到) ?")
-_CLOCK = re.compile(
+_TO = lazy_regex(r" ?(?:-|~|to|至|到) ?")
+_CLOCK = lazy_regex(
     r"(?:([上下中]午|晚上|早上) ?)?(?<![\d.:])([0-2]?\d)"
     r"(?::([0-5]\d)(?: ?([ap])\.?m\b)?| ?([ap])\.?m\b| ?点(半)?)",
     re.IGNORECASE | re.ASCII,
 )
-_CODE = re.compile(r"(?<![\w.-])(?!(?:usd|rmb|cny|eur|fy)\d)[a-z][a-z_-]*\d[\w.-]*\b", re.I | re.A)
-_AFTER_NAME = re.compile(r"(?:\S [A-Z]|[a-z][A-Z])[A-Za-z]* $")
-_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_CODE = lazy_regex(r"(?<![\w.-])(?!(?:usd|rmb|cny|eur|fy)\d)[a-z][a-z_-]*\d[\w.-]*\b", re.I | re.A)
+_AFTER_NAME = lazy_regex(r"(?:\S [A-Z]|[a-z][A-Z])[A-Za-z]* $")
+_ORDINAL = lazy_regex(r"(?:st|nd|rd|th)\b")
 
 
 @dataclass(frozen=True)

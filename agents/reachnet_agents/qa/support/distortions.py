@@ -1,9 +1,9 @@
 """Small changes that turn a source's sentence into another claim. Entailment models miss many."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.alignment import Alignment, Edit
 from reachnet_agents.qa.support.lexicon import WORDS
 from reachnet_agents.qa.support.names import is_chinese_name
@@ -14,7 +14,7 @@ from reachnet_agents.qa.support.statements import Statement
 from reachnet_agents.qa.support.tokens import CLAUSE_ENDS, QUALIFYING, Token, positions
 
 # Inside a word, as in 不同, one of these is no token of its own.
-_NEGATING = re.compile("[不没未无非]")
+_NEGATING = lazy_regex("[不没未无非]")
 _LONGEST_EDIT = 4
 _LONGEST_REACH = 12
 _NEAR_COPY = 0.5

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.findings import Claim
 from reachnet_agents.qa.support.names import identifiers_in
 from reachnet_agents.qa.support.statements import Statement, are_foreign, statements_of
 
-_YEAR_OR_VERSION = re.compile(r"[12]\d{3}|\d+(?:\.\d+){2,}")
-_LISTING = re.compile(r"\b(?:and|or|vs|versus)\b|[,&/、和与及]", re.IGNORECASE)
+_YEAR_OR_VERSION = lazy_regex(r"[12]\d{3}|\d+(?:\.\d+){2,}")
+_LISTING = lazy_regex(r"\b(?:and|or|vs|versus)\b|[,&/、和与及]", re.IGNORECASE)
 
 
 def statements_for(claim: Claim) -> list[Statement]:

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 from reachnet.text.markup import without_colour_codes
+from reachnet.text.patterns import lazy_regex
 
-_CITATION_MARK = re.compile(r"\[\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*\]")
-_SHORT_SCALE = re.compile(r"([$€£¥]\d[\d,.]*)(k|m|bn)\b", re.IGNORECASE)
+_CITATION_MARK = lazy_regex(r"\[\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*\]")
+_SHORT_SCALE = lazy_regex(r"([$€£¥]\d[\d,.]*)(k|m|bn)\b", re.IGNORECASE)
 _SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
 _TYPOGRAPHY = str.maketrans("’‘“”–—‐‑", "''\"\"----")
 

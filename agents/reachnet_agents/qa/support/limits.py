@@ -9,6 +9,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 
 from reachnet.text.markup import CELL_SEPARATOR
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.lexicon import data_file
 from reachnet_agents.qa.support.quantities import Quantity, quantities_in
 from reachnet_agents.qa.support.statements import Statement, are_foreign
@@ -21,7 +22,7 @@ _IN_NAMES = frozenset("都上中")
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{pattern.replace(chr(10), '')})s?(?![a-z])", re.IGNORECASE)
+    return lazy_regex(rf"(?<![a-z])(?:{pattern.replace(chr(10), '')})s?(?![a-z])", re.IGNORECASE)
 
 
 _DATA = tomllib.loads(data_file("limits.toml"))
@@ -30,20 +31,20 @@ _EMPTY = _words(f"{_DATA['everyone']}|{_DATA['linking']}")
 _VERB = _words(_DATA["verbs"])
 _SCOPING = _words(_DATA["scoping"])
 # A limit that trails, as in "30 euros, for students only", stays with its clause.
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy_regex(
     r";|,(?!\d{3}| (?:but )?(?:only )?for \D*$|仅?限|仅?适用)| (?:while|whereas) "
     r"| and (?=[^\d,;]*[a-z] [^\d,;]*\d)"
 )
-_OPENING = re.compile(r"\s*(?:for|in|on|at|during|with|from)\b|\s*[在对自从]|.*[内间时]$", re.I)
-_PHRASE = re.compile(
+_OPENING = lazy_regex(r"\s*(?:for|in|on|at|during|with|from)\b|\s*[在对自从]|.*[内间时]$", re.I)
+_PHRASE = lazy_regex(
     r"\b(?:[Ff]or(?! (?:example|instance|free|up to|an? |\d))|[Dd]uring|[Oo]utside"
     r"|(?:[Ii]n|[Oo]n)(?= (?:the )?(?:[A-Z]|[12]\d{3}\b))) (?:the )?[\w-]+"
     r"|(?:对于|针对|仅限|^在)\w{2,8}"
 )
-_REPORTING = re.compile(r"^.*\b(?:show|f[io]u?nd|report|note|say|said|state)(?:s|e?d)? that\b")
-_YEAR = re.compile(r"\b[12]\d{3}\b")
-_PRONOUN = re.compile(r"(?i)(?:it|this|that|these)\b|[它该其这]")
-_THEY = re.compile(r"(?i)(?:they|their|he|she)\b|[他她]")
+_REPORTING = lazy_regex(r"^.*\b(?:show|f[io]u?nd|report|note|say|said|state)(?:s|e?d)? that\b")
+_YEAR = lazy_regex(r"\b[12]\d{3}\b")
+_PRONOUN = lazy_regex(r"(?i)(?:it|this|that|these)\b|[它该其这]")
+_THEY = lazy_regex(r"(?i)(?:they|their|he|she)\b|[他她]")
 
 
 def lost_limit(claim: Statement, statements: Sequence[Statement]) -> str | None:
@@ -129,13 +130,13 @@ def _lost(claim: Statement, clause: str, source: Statement, has_stand_in: bool) 
     if _THEY.match(claim.text):
         return ""
     for limits in _KINDS:
-        stated = [each for each in limits if each.search(claim.text)]
+        stated = [each.pattern for each in limits if each.search(claim.text)]
         found = [match for each in limits if (match := each.search(clause))]
         # One of "students and seniors" may be kept alone, and the model judges an exchange.
         if found and not stated:
             return found[0][0]
-        if kept := [match for match in found if match.re in stated]:
-            beside = (m for m in found if m.re not in stated and _are_adjacent(m, kept[0]))
+        if kept := [match for match in found if match.re.pattern in stated]:
+            beside = (each for each in found if each not in kept and _are_adjacent(each, kept[0]))
             if narrower := next(beside, None):
                 return narrower[0]
     if has_stand_in or are_foreign(claim, source) or _PRONOUN.match(claim.text):

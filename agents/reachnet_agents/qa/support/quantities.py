@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from reachnet.text.numbers import Number, located_numbers
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.lexicon import WORDS, any_of, data_file
 
 Unit = tuple[str, Decimal]
@@ -22,15 +23,15 @@ def _read_units() -> dict[str, frozenset[Unit]]:
 
 
 _UNITS = _read_units()
-_UNIT_AFTER = re.compile(
+_UNIT_AFTER = lazy_regex(
     rf"[ -]?(?:(?:{any_of(WORDS['before_unit'])}) ?)?({any_of(_UNITS)})(?:(?<![a-z])|s?(?![a-z]))",
     re.IGNORECASE | re.ASCII,
 )
-_UNIT_BEFORE = re.compile(r"(us\$|hk\$|[$€£¥]|usd|eur|gbp|cny|rmb|jpy|[百千]分之) ?$", re.I)
-_RANGE = re.compile(r" ?(?:-|~|to|or|and|至|到|或) ?")
+_UNIT_BEFORE = lazy_regex(r"(us\$|hk\$|[$€£¥]|usd|eur|gbp|cny|rmb|jpy|[百千]分之) ?$", re.I)
+_RANGE = lazy_regex(r" ?(?:-|~|to|or|and|至|到|或) ?")
 # None of "one of them", 一种 and 统一六国
 # counts anything, 十分 means "very", and 三点 heads a list.
-_NOT_COUNTING = re.compile(
+_NOT_COUNTING = lazy_regex(
     r"one|[一二三四五六七八九]{2}|[零一]|十(?=分)|[二两三四五](?=点[:,。原]|个?方面|是|者|、|处|周围)",
     re.IGNORECASE,
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from reachnet.text.language import HAN
 from reachnet.text.numbers import located_numbers
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import FUNCTION_WORDS, stem
 from reachnet_agents.qa.support.lexicon import WORDS, any_of, data_file
 
@@ -42,7 +43,7 @@ _PHRASE = (
     rf"(?=[a-z]+\W)(?:{any_of(filter(str.isascii, _PHRASES))})"
     rf"|(?-i:{any_of(filterfalse(str.isascii, _PHRASES))})"
 )
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"(?:{_PHRASE})(?:(?<![a-z])|\b)|can(?=not\b|'t\b)|[a-z]+(?=n't\b)|n?'t\b|'s\b"
     r"|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[%$€£¥<>=≤≥≠+?,;:、&/|]",
     re.IGNORECASE,

@@ -1,14 +1,14 @@
 """Checks of wording alone: clipped clauses, and headings that only name a topic."""
 
-import re
 from collections.abc import Sequence
 
 from reachnet.text.numbers import with_plain_numbers
+from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import FUNCTION_WORDS, stem, word_list
 
-_TOKEN = re.compile(r"-?\d+(?:\.\d+)*|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[%$€£¥<>=≤≥≠+?]")
+_TOKEN = lazy_regex(r"-?\d+(?:\.\d+)*|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[%$€£¥<>=≤≥≠+?]")
 # A comma alone also sets off a list's items, an apposition or an opening condition.
-_CLAUSE_BREAK = re.compile(r"[;。]|[.!](?= )|, (?:and|while|whereas) |,(?:同时|并且|而且)")
+_CLAUSE_BREAK = lazy_regex(r"[;。]|[.!](?= )|, (?:and|while|whereas) |,(?:同时|并且|而且)")
 _SPELLINGS = (
     ("can't", "can not"),
     ("cannot", "can not"),

@@ -8,20 +8,21 @@ from typing import get_args
 from reachnet.text.labels import Labels, labels_in
 from reachnet.text.language import Language
 from reachnet.text.markup import render
+from reachnet.text.patterns import lazy_regex
 
-MARKER = re.compile(r"(?<![`\\])[\[【]\^?(\d{1,3}(?: ?[,，–-] ?\d{1,3})*)[\]】](?:\([^()\s]*\))?")
-FILE_OR_ADDRESS = re.compile(
+MARKER = lazy_regex(r"(?<![`\\])[\[【]\^?(\d{1,3}(?: ?[,，–-] ?\d{1,3})*)[\]】](?:\([^()\s]*\))?")
+FILE_OR_ADDRESS = lazy_regex(
     r"https?://|\w\.(?:md|txt|rst|html?|pdf|docx|pptx|xlsx|csv|json)\b", re.I
 )
 
-_REFERENCES = re.compile(
+_REFERENCES = lazy_regex(
     r"references?|sources?|bibliography|works cited|citations|footnotes"
     r"|参考(?:来源|资料|文献)?|(?:资料)?来源|引用",
     re.IGNORECASE,
 )
-_ENTRY = re.compile(r"\\?[\[【]\^?(\d{1,3})\\?[\]】]:? ?")
-_FIELD = re.compile(r"\\\{\w*\\\}")
-_YEAR_CITED = re.compile(r"[(,.，] ?[12]\d{3}[a-z]?[).,，。]")
+_ENTRY = lazy_regex(r"\\?[\[【]\^?(\d{1,3})\\?[\]】]:? ?")
+_FIELD = lazy_regex(r"\\\{\w*\\\}")
+_YEAR_CITED = lazy_regex(r"[(,.，] ?[12]\d{3}[a-z]?[).,，。]")
 _LONGEST_RANGE = 20
 
 

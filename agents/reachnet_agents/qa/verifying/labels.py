@@ -3,15 +3,16 @@
 import re
 
 from reachnet.text.language import HAN
+from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.lexicon import WORDS, normal
 from reachnet_agents.qa.support.quantities import quantities_in
 from reachnet_agents.qa.support.tokens import positions, tokens_of
 
-_QUESTION = re.compile(
+_QUESTION = lazy_regex(
     r"\?$|^(?:how|what|why|when|where|who|which)\b|如何|怎么|怎样|什么|为何|哪|是否|多少|[吗呢]$",
     re.I,
 )
-_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)、]|\d+(?:\.\d+)+ |[一二三四五六七八九十]+、) ?")
+_NUMBERING = lazy_regex(r"^(?:\d+(?:\.\d+)*[.)、]|\d+(?:\.\d+)+ |[一二三四五六七八九十]+、) ?")
 _VERBS = frozenset(WORDS["stating_verbs"])
 _SHORT_LABEL = 5
 

@@ -8,28 +8,29 @@ import pyromark
 
 from reachnet.documents.spans import MAX_DEPTH, Heading, Span
 from reachnet.text.markup import BLOCK_TAGS, SHORTCODE, Markup, QuoteKind, render
+from reachnet.text.patterns import lazy_regex
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = lazy_regex(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'-]+ ?[:= ]).*?\n\1[ \t]*$", re.S | re.M
 )
-_FIELD = re.compile(r"^([\w -]+?) *[:=] *[\"']?(.*?)[\"']? *$", re.MULTILINE)
+_FIELD = lazy_regex(r"^([\w -]+?) *[:=] *[\"']?(.*?)[\"']? *$", re.MULTILINE)
 _HIGHLIGHTED = (
     r"\{\{< *(?:tab [^{}]*lang=|highlight )(?s:.{0,5000}?)\{\{< */(?:tab|highlight) *>\}\}"
     r"|\{\{< *tabpane [^{}]*lang=(?s:.{0,20000}?)\{\{< */tabpane *>\}\}"
 )
 # Each alternative starts with a plain character, which lets the engine skip ahead quickly.
-_SITE_MARKUP = re.compile(
+_SITE_MARKUP = lazy_regex(
     rf"\n[ \t]*+(?:{_HIGHLIGHTED}|{SHORTCODE}|:::.*|import .* from ['\"].*"
     rf"|</?Tab(?:s|Item)\b[^<>]*>|\[\^[\w-]+\]:)"
     rf"|{_HIGHLIGHTED}|\{{\{{[<%] */[^{{}}]*\}}\}}|<(?<!`<)!--(?s:.*?)(?:-->|\Z)"
 )
-_ODD_SPACE = re.compile(r"(\n(?:#+|[-*]|\d+\.))[\u00a0\u3000]")
+_ODD_SPACE = lazy_regex(r"(\n(?:#+|[-*]|\d+\.))[\u00a0\u3000]")
 _NUMBERING = r"(?:[一二三四五六七八九十]{1,3}、|第[一二三四五六七八九十\d]{1,3}[章节])"
-_CHINESE_HEADING = re.compile(
+_CHINESE_HEADING = lazy_regex(
     rf"\n{_NUMBERING}(?=[^\n，。；：！？\d]{{2,20}}\n(?!\s*{_NUMBERING}))"
 )
-_HTML_WITHOUT_PROSE = re.compile(r"\s*<(?:script|style|nav|pre|header|footer)", re.IGNORECASE)
-_HTML_TEXT = re.compile(
+_HTML_WITHOUT_PROSE = lazy_regex(r"\s*<(?:script|style|nav|pre|header|footer)", re.IGNORECASE)
+_HTML_TEXT = lazy_regex(
     rf"(?:</?(?:{BLOCK_TAGS})\b[^<>]*>\s*)+|((?:[^<]+|<(?!/?(?:{BLOCK_TAGS})\b))+)"
 )
 
@@ -38,11 +39,11 @@ _INLINE = frozenset(
     {"Emphasis", "Strong", "Link", "Image", "Text", "Code", "InlineHtml", "SoftBreak", "HardBreak"}
 )
 _CONTAINERS = frozenset({"List", "Item", "BlockQuote", "Table"})
-_HEADING_MARKS = re.compile(r"\A#+|\s#+\s*\Z|\n[ >]*[=-]+\s*\Z")
-_INDENTED_PARAGRAPH = re.compile(
+_HEADING_MARKS = lazy_regex(r"\A#+|\s#+\s*\Z|\n[ >]*[=-]+\s*\Z")
+_INDENTED_PARAGRAPH = lazy_regex(
     r"(?:([-*+] )|(\d+[.)] ))?(\S.*(?:\n[ \t]*(?![-*+] |\d+[.)] )\S.*)*)"
 )
-_SIGN_OF_MARKDOWN = re.compile(r"^(?:#+ |> |\|.*\|$)|`|\*\*\w|\]\(", re.MULTILINE)
+_SIGN_OF_MARKDOWN = lazy_regex(r"^(?:#+ |> |\|.*\|$)|`|\*\*\w|\]\(", re.MULTILINE)
 
 
 def front_matter(text: str) -> tuple[dict[str, str], int]:
