@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from reachnet.configfile import Section
 from reachnet.errors import ConfigurationError
-from reachnet.settings import load_settings
+from reachnet.settings import Settings, load_settings
 
 STATED = 'model = "openai:from-file"\ndocs = ["手册"]\n[models]\nqa = "openai:for-qa"\n'
 
@@ -46,3 +47,13 @@ def test_a_mistake_is_named_with_its_file_and_key(config, text, message):
 
     with pytest.raises(ConfigurationError, match=message):
         load_settings()
+
+
+def test_with_no_file_the_settings_are_those_of_an_empty_one(tmp_path):
+    empty = tmp_path / "empty.toml"
+    empty.touch()
+    tables = {name: {} for name, value in load_settings(file=empty) if isinstance(value, Section)}
+
+    absent = load_settings(file=tmp_path / "absent.toml")
+
+    assert absent.model_dump() == Settings.model_validate(tables).model_dump()

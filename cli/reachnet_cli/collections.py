@@ -7,7 +7,6 @@ from reachnet.contracts.collection import READER, Collection
 from reachnet.identity.naming import collections_named
 from reachnet.settings import CONFIG_FILE, load_settings
 from reachnet.sources.choosing import Catalog, Location, collections_at
-from reachnet.sources.sending import Sender
 from reachnet_cli.connection import Connection
 from reachnet_cli.documents import output_inside
 from reachnet_cli.terminal import tell
@@ -19,6 +18,8 @@ async def record_collection(
     """This folder's `reach.toml` says what `--docs` means, and failing that the network's."""
     caller = await connection.caller()
     if connection.is_away(READER):
+        from reachnet.sources.sending import Sender
+
         sender = Sender(connection.operate, caller, connection.home.root, tell)
         named = load_settings().docs.named if docs else {}
         return await sender.collections(docs, named, lambda paths: _excluded(paths, out))

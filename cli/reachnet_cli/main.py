@@ -52,8 +52,9 @@ def build_app(wanted: str = "") -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(_options)
     names = [*_COMMANDS, *_GROUPS]
+    # Options of its own would have typer import pydantic, before a command's --help is seen.
+    app.callback()((lambda: None) if wanted in names else _options)
     for name in [wanted] if wanted in names else names:
         module = import_module(f"reachnet_cli.commands.{_COMMANDS.get(name, name)}")
         if name in _GROUPS:

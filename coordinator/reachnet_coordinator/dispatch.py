@@ -3,7 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from a2a.types import ListTasksRequest
 from pydantic import ValidationError
@@ -35,7 +35,6 @@ _ACT = Terms()
 
 class Dispatcher:
     def __init__(self, runtime: Runtime, registry: Registry, client: AgentClient) -> None:
-        self.signer = Signer(runtime.home)
         self._runtime = runtime
         self._registry = registry
         self._client = client
@@ -43,6 +42,10 @@ class Dispatcher:
         self._handovers = Handovers(runtime.database, runtime.lease)
         self._terms: dict[tuple[str, str], Terms] = {}
         self._granted: dict[str, KnownAgent] = {}
+
+    @cached_property
+    def signer(self) -> Signer:
+        return Signer(self._runtime.home)
 
     async def send(
         self, call_id: str, name: str, content: Content, context: CallContext, terms: Terms = _ACT

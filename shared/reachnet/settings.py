@@ -107,6 +107,7 @@ class MemorySettings(Section):
 
 
 class Settings(Section):
+    # Defaults are constructed, since to validate them would build validators in every command.
     model: str | None = None
     models: dict[str, str] = {}
     """Chat models by agent name, where one differs from `model`."""
@@ -114,19 +115,19 @@ class Settings(Section):
     default_sources: list[Location] = Field([], alias="docs", repr=False)
     """What serves a goal that names no collection. If empty, all named collections do."""
     collections: dict[CollectionName, NamedCollection] = {}
-    web: WebSettings = WebSettings()
-    browser: BrowserSettings = BrowserSettings()
-    server: ServerSettings = ServerSettings()
-    limits: Limits = Limits()
-    approvals: ApprovalSettings = ApprovalSettings()
+    web: WebSettings = WebSettings.model_construct()
+    browser: BrowserSettings = BrowserSettings.model_construct()
+    server: ServerSettings = ServerSettings.model_construct()
+    limits: Limits = Limits.model_construct()
+    approvals: ApprovalSettings = ApprovalSettings.model_construct()
     channels: dict[ChannelName, Channel] = {}
-    push: PushSettings = PushSettings()
-    audit: AuditSettings = AuditSettings()
-    retention: RetentionSettings = RetentionSettings()
-    telemetry: TelemetrySettings = TelemetrySettings()
-    routing: RoutingSettings = RoutingSettings()
-    registry: RegistrySettings = RegistrySettings()
-    memory: MemorySettings = MemorySettings()
+    push: PushSettings = PushSettings.model_construct()
+    audit: AuditSettings = AuditSettings.model_construct()
+    retention: RetentionSettings = RetentionSettings.model_construct()
+    telemetry: TelemetrySettings = TelemetrySettings.model_construct()
+    routing: RoutingSettings = RoutingSettings.model_construct()
+    registry: RegistrySettings = RegistrySettings.model_construct()
+    memory: MemorySettings = MemorySettings.model_construct()
 
     def model_for(self, agent: str) -> str | None:
         return self.models.get(agent, self.model)
@@ -148,7 +149,7 @@ class Settings(Section):
 
 
 def load_settings(docs: Sequence[Location] = (), file: Path = CONFIG_FILE) -> Settings:
-    stated = load_config(file, Settings) if file.exists() else Settings()
+    stated = load_config(file, Settings) if file.exists() else Settings.model_construct()
     try:
         named = stated.docs.named
     except UsageError as error:

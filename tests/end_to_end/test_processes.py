@@ -5,6 +5,7 @@ import signal
 import socket
 from contextlib import ExitStack
 
+import httpx
 import pytest
 
 from reachnet_agents.writing.agent import Writing
@@ -132,12 +133,14 @@ async def test_up_takes_over_once_a_temporary_network_has_drained(reach, writer)
     port = free_ports(5)
     running = reach.start(*RUN)
     await writer.reached.wait()
+    temporary = len(reach.processes())
 
     with ExitStack() as stack:
         up = asyncio.create_task(
             asyncio.to_thread(stack.enter_context, reach.running("up", "--port", port))
         )
-        await asyncio.wait([up], timeout=3)
+        await asyncio.to_thread(eventually, lambda: len(reach.processes()) > temporary)
+        await asyncio.wait([up], timeout=1.5)
         assert not up.done()
         writer.released.set()
         assert (await asyncio.to_thread(reach.finish, running)).code == 0
@@ -146,12 +149,34 @@ async def test_up_takes_over_once_a_temporary_network_has_drained(reach, writer)
         assert reach.home.address("publishing") == f"http://127.0.0.1:{port + 4}"
 
 
-def test_agents_die_with_their_supervisor(reach):
+@pytest.mark.sqlite
+def test_an_idle_network_holds_no_library_that_only_work_needs(reach):
     with reach.up() as supervisor:
+        mapped = {each.pid: str(each.memory_maps()) for each in reach.processes()}
+
+    assert "pydantic_core" not in mapped.pop(supervisor.pid)
+    assert ["pydantic_core" in files for files in mapped.values()] == [True] * 5
+    for library in ("cryptography", "jsonschema_rs", "numpy", "onnxruntime", "lxml", "tantivy"):
+        assert not any(library in files for files in mapped.values()), library
+
+
+def test_an_agent_restarts_with_the_settings_of_the_network_and_dies_with_it(reach):
+    settings = reach.folder / "reach.toml"
+    settings.write_text('[server]\npublic_urls = { qa = "https://qa.example.com" }\n')
+    with reach.up() as supervisor:
+        killed, address = reach.process_of("qa"), reach.home.address("qa")
+        settings.unlink()
+
+        killed.kill()
+        assert "qa stopped; restarting it" in supervisor.stderr.readline()
+        eventually(lambda: reach.home.address("qa") == address)
+        card = httpx.get(f"{address}/.well-known/agent-card.json", timeout=60, trust_env=False)
+        assert card.json()["url"].startswith("https://qa.example.com")
+
         supervisor.kill()
         eventually(lambda: not reach.processes())
 
-    assert reach(*RUN).code == 0
+    assert reach("goals", "list").code == 0
 
 
 def test_a_port_in_use_is_named(reach):

@@ -10,6 +10,7 @@ from setproctitle import setproctitle
 
 from reachnet.files import Lock
 from reachnet.home import Home
+from reachnet_cli.imports import models_deferred
 from reachnet_cli.launcher.supervisor import Supervisor
 from reachnet_cli.program import run_program
 
@@ -25,8 +26,8 @@ def main() -> None:
     parser.add_argument(_RESUME, type=int, metavar="STATE_DESCRIPTOR")
     arguments = parser.parse_args()
     if arguments.serve:
-        from reachnet_cli.launcher.serving import serve_alone
-
+        with models_deferred():
+            from reachnet_cli.launcher.serving import serve_alone
         serve_alone(arguments.serve, arguments.port, arguments.docs)
     kind = "network (temporary)" if arguments.temporary else f"up --port {arguments.port}"
     setproctitle(f"reach {kind}")

@@ -13,12 +13,14 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from reachnet.errors import ReachError, RunError
 from reachnet.files import Lock
 from reachnet.home import COORDINATOR, Home
 from reachnet.listening import claim_address, listen
+from reachnet_cli.imports import models_deferred
 from reachnet_cli.launcher.child import STOP_SIGNALS, Child, Report, stop_signals_held
 from reachnet_cli.launcher.locks import announce, leases_path
 from reachnet_cli.launcher.services import BUILT_IN
@@ -34,6 +36,14 @@ _START_SECONDS = 60
 _STOP_SECONDS = 8
 """Beyond `limits.drain_seconds`."""
 _MAX_RESTART_PAUSE = 10
+_FOR_A_GOAL = (
+    "jsonschema_rs",
+    "jwt",
+    "reachnet.contracts.goal",
+    "reachnet.documents.library",
+    "reachnet.models.chat",
+)
+"""Most processes come to import these. A temporary network is never idle, so it shares them."""
 
 
 class Supervisor:
@@ -47,7 +57,13 @@ class Supervisor:
     ) -> None:
         """With no port the network is temporary, and takes free ports."""
         from reachnet.exposure import ServerSettings
-        from reachnet_cli.launcher.serving import Servers
+
+        with models_deferred():
+            from reachnet_cli.launcher.serving import Servers
+
+            if port is None:
+                for module in _FOR_A_GOAL:
+                    import_module(module)
 
         # Only this home's commands call a temporary network.
         server = ServerSettings() if port is None else settings.server.with_variables(COORDINATOR)

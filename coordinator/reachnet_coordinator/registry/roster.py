@@ -7,9 +7,10 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reachnet.a2a.client import AgentClient
-from reachnet.a2a.signatures import Keyring
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, ReachError, UsageError
 from reachnet.home import COORDINATOR
@@ -18,6 +19,9 @@ from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.known import KnownAgent
 from reachnet_coordinator.registry.records import TrackRecords
 from reachnet_coordinator.registry.table import AgentTable
+
+if TYPE_CHECKING:
+    from reachnet.a2a.signatures import Keyring
 
 _RESTART_SECONDS = 1.5
 _SEEN_SECONDS = 0.1
@@ -30,7 +34,9 @@ class Registry:
     """An agent that stops stays known, so that its goals name it instead of going elsewhere."""
 
     def __init__(self, runtime: Runtime, client: AgentClient) -> None:
-        self.keyring = Keyring.read(runtime.settings.registry)
+        self._settings = runtime.settings.registry
+        if self._settings.keys:
+            _ = self.keyring  # A key that cannot be read stops the start.
         self.records = TrackRecords(runtime.database)
         self._changing = asyncio.Lock()
         self._audit = runtime.audit
@@ -43,6 +49,12 @@ class Registry:
         self._discovering = asyncio.Lock()
         self._running: dict[str, str] = {}
         self._looked_at = 0.0
+
+    @cached_property
+    def keyring(self) -> "Keyring":
+        from reachnet.a2a.signatures import Keyring  # It loads cryptography.
+
+        return Keyring.read(self._settings)
 
     async def load(self) -> None:
         """Take in what other coordinators have changed, or at first everything."""

@@ -8,8 +8,7 @@ from a2a.types import AgentCard, AgentInterface
 
 from reachnet.errors import UsageError
 from reachnet.home import Home
-from reachnet.outbound.client import origin_of
-from reachnet.outbound.policy import DEFAULT_PORTS, parse_address
+from reachnet.outbound.policy import DEFAULT_PORTS, origin_of, parse_address
 
 CARD_PATHS = ("/.well-known/agent-card.json", "/.well-known/agent.json")
 """Since A2A 0.3, and before."""

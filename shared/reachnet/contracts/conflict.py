@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from reachnet.contracts.base import Contract
+from reachnet.contracts.collection import Trust
 from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.contracts.standards import Ground
-from reachnet.settings import Trust
 from reachnet.text.rows import with_column_names
 
 

@@ -34,7 +34,7 @@ class GoalRequest(Contract):
     formats: list[Format] = []
     """With none, those that the goal's words ask for, or else Markdown."""
     template: Template | None = None
-    standards: Amendments = Amendments()
+    standards: Amendments = Amendments.model_construct()
     agents: dict[Role, list[str]] = {}
     """Agents by name. Several for one role each do its work, and the standards pick."""
     to: list[str] = []
@@ -46,8 +46,8 @@ class GoalRequest(Contract):
 class Basis(Contract):
     """What a follow-up takes over from a goal."""
 
-    request: GoalRequest = GoalRequest()
-    form: Form = Form()
+    request: GoalRequest = GoalRequest.model_construct()
+    form: Form = Form.model_construct()
     attached_to: str = ""
     """The goal whose message holds the attached files."""
     heard_at: float = 0

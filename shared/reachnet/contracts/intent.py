@@ -61,7 +61,7 @@ class Intent(Contract):
     goal: str
     entities: list[str] = []
     """Names, identifiers and quoted phrases, as the goal spells them."""
-    constraints: Constraints = Constraints()
+    constraints: Constraints = Constraints.model_construct()
     success_criteria: list[str] = []
     """Ids of the standards that the result must meet."""
     memories: list[str] = []

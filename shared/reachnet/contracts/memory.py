@@ -53,7 +53,7 @@ class Footprint(Contract):
 
     scenario: str
     action: str
-    size: Size = Size()
+    size: Size = Size.model_construct()
     """Of the report that the feedback is on, which is what "shorter" is measured against."""
     feedback: str
     sentiment: Sentiment = "neutral"

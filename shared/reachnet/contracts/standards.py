@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, PositiveInt, StringConstraints
 
 from reachnet.configfile import Section
-from reachnet.settings import Trust
+from reachnet.contracts.collection import Trust
 from reachnet.text.language import Language
 
 Severity = Literal["error", "warning", "off"]

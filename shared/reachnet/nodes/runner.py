@@ -10,10 +10,11 @@ from pydantic import JsonValue
 from pydantic_core import to_json
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
-from reachnet.contracts.base import JsonObject
+from reachnet.contracts.base import Contract, JsonObject
 from reachnet.errors import NodeError, ReachError, Signal
 from reachnet.nodes.context import Call
 from reachnet.nodes.definition import Confinement, Node
+from reachnet.nodes.function import FunctionNode
 from reachnet.nodes.health import Health
 from reachnet.nodes.schema import Schema, deeper_than
 
@@ -28,8 +29,9 @@ class Runner:
     def __init__(self, node: Node, max_argument_depth: int) -> None:
         self.definition = definition = node.definition
         self.health = Health(definition.id)
-        self.parameters = Schema(definition.parameters, f"'parameters' of {definition.id}")
-        self._returns = Schema(definition.returns or {}, f"'returns' of {definition.id}")
+        ours = isinstance(node, FunctionNode) and issubclass(node.takes, Contract)
+        self.parameters = Schema(definition.parameters, f"'parameters' of {definition.id}", ours)
+        self._returns = Schema(definition.returns or {}, f"'returns' of {definition.id}", ours)
         policy = node.confinement or Confinement(isolation="none")
         self.sandbox: JsonObject = policy.model_dump(mode="json", exclude_defaults=True)
         self.secrets = [os.environ.get(name, "") for name in policy.variables]

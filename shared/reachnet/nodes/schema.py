@@ -4,12 +4,16 @@ import json
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import jsonschema_rs
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from jsonschema_rs import Validator
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,99})?")
 _NESTING = (dict, list)
@@ -35,14 +39,24 @@ class Problem:
 
 
 class Schema:
-    def __init__(self, schema: JsonObject, owner: str) -> None:
+    def __init__(self, schema: JsonObject, owner: str, is_ours: bool = False) -> None:
+        """One of ours is compiled when it is first used. Any other may be wrong, so that is now."""
         self._schema = schema
+        self._owner = owner
+        if not is_ours:
+            _ = self._validator
+
+    @cached_property
+    def _validator(self) -> "Validator":
+        import jsonschema_rs
+
         try:
             # Offline, so that a `$ref` can reach neither the network nor the disk.
-            self._validator = jsonschema_rs.validator_for(schema, offline=True, mask="the value")
+            return jsonschema_rs.validator_for(self._schema, offline=True, mask="the value")
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             problem = str(error).splitlines()[0]
-            raise ConfigurationError(f"{owner} is not a valid JSON Schema: {problem}") from error
+            message = f"{self._owner} is not a valid JSON Schema: {problem}"
+            raise ConfigurationError(message) from error
 
     def coerce(self, value: JsonValue) -> JsonValue:
         """Fill in defaults, and convert scalars where converting back gives the same value."""
@@ -51,8 +65,10 @@ class Schema:
     def problems(self, value: JsonValue) -> list[Problem]:
         problems = []
         for error in self._validator.iter_errors(value):
+            from jsonschema_rs import ValidationErrorKind
+
             path = [str(step) for step in error.instance_path]
-            if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Required):
+            if isinstance(error.kind, ValidationErrorKind.Required):
                 problems.append(Problem(".".join([*path, error.kind.property]), "is required"))
             else:
                 problems.append(Problem(".".join(path), error.message))

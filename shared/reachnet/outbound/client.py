@@ -14,7 +14,8 @@ import httpx
 
 from reachnet.errors import NodeError
 from reachnet.outbound.patience import Patience, PatientTransport
-from reachnet.outbound.policy import DEFAULT_PORTS, OutboundPolicy
+from reachnet.outbound.policy import OutboundPolicy
+from reachnet.outbound.policy import origin_of as origin_of
 from reachnet.outbound.resolving import Resolver, checked_addresses, system_resolver
 from reachnet.outbound.streams import Stream
 
@@ -60,10 +61,6 @@ def outbound_client(
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         trust_env=False,
     )
-
-
-def origin_of(url: httpx.URL) -> tuple[str, str, int | None]:
-    return url.scheme, url.host, url.port or DEFAULT_PORTS.get(url.scheme)
 
 
 class OutboundTransport(httpx.AsyncBaseTransport):

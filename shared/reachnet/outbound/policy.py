@@ -5,9 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from reachnet.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    import httpx
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -92,6 +96,10 @@ class OutboundPolicy:
             if any(rule in named for rule in self._rules):
                 return True
         return any(rule.names_address(address, port) for rule in self._rules)
+
+
+def origin_of(url: "httpx.URL") -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port or DEFAULT_PORTS.get(url.scheme)
 
 
 def parse_address(host: str) -> Address | None:

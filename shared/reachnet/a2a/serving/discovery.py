@@ -15,7 +15,6 @@ from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.cards import served_card
 from reachnet.a2a.serving.calls import stated_version, version_named
-from reachnet.a2a.signatures import sign_card
 from reachnet.contracts.base import sha256
 
 _FRESH_SECONDS = 60
@@ -41,6 +40,8 @@ class _Edition:
         self.source = agent.card
         card = served_card(agent.card, url, agent.accepts, agent.returns)
         if signing_key := agent.runtime.settings.registry.signing_key:
+            from reachnet.a2a.signatures import sign_card  # It loads cryptography.
+
             card = sign_card(card, signing_key)
         # A request that states no version gets the fields of both, since many clients state none.
         self._shapes = {

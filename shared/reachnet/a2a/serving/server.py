@@ -135,3 +135,13 @@ class _Server(uvicorn.Server):
     async def main_loop(self) -> None:
         await self._stop.wait()
         self._stopping()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self.server_state.connections or self.server_state.tasks:
+            return await super().shutdown(sockets)
+        # uvicorn would pause for them even when there are none.
+        for server in self.servers:
+            server.close()
+        for listener in sockets or ():
+            listener.close()
+        return None

@@ -34,12 +34,7 @@ class TaskRow(SQLModel, table=True):
     __table_args__ = (
         Index("task_by_user", "user", "updated"),
         Index("task_by_state", "state", "updated"),
-        Index(
-            "task_winding_up",
-            "updated",
-            sqlite_where=text(IS_WINDING_UP),
-            postgresql_where=text(IS_WINDING_UP),
-        ),
+        Index("task_winding_up", "updated", sqlite_where=text(IS_WINDING_UP)),
     )
     id: str = Field(primary_key=True)
     user: str

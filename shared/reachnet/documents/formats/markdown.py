@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import pyromark
-
 from reachnet.documents.spans import MAX_DEPTH, Heading, Span
 from reachnet.text.markup import BLOCK_TAGS, SHORTCODE, Markup, QuoteKind, render
 from reachnet.text.patterns import lazy_regex
@@ -120,6 +118,8 @@ class _Scanner:
 
 def _blocks(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """Each block's name, detail and extent. A tight list's text is given as paragraphs too."""
+    import pyromark  # An idle agent does without it.
+
     # The parser counts bytes, so it is given one byte for each character.
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
         text.encode("ascii", "replace").decode(), options=pyromark.Options.ENABLE_TABLES

@@ -7,12 +7,12 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import httpx
 from sqlalchemy import exists
 
 from reachnet.a2a.serving.push.outbox import Notification, Outbox
 from reachnet.a2a.serving.push.tables import NOTIFICATIONS
 from reachnet.errors import NodeError, StoreError
-from reachnet.outbound.client import outbound_client
 from reachnet.outbound.failures import as_node_errors, require_success
 from reachnet.outbound.policy import OutboundPolicy
 from reachnet.replicas.lease import Lease
@@ -39,12 +39,22 @@ class Courier:
     def __init__(self, outbox: Outbox, policy: OutboundPolicy, attempts: int, lease: Lease) -> None:
         self._outbox = outbox
         self._attempts = attempts
-        self._http = outbound_client(policy, timeout=POST_SECONDS, follow_redirects=False)
+        self._policy = policy
+        self._pool: httpx.AsyncClient | None = None
         self._sending: dict[asyncio.Task[None], Notification] = {}
         # Another replica may have sent them since, and what follows them too.
         lease.when_lapsed(self._stop_sending)
         # Or it may have left some behind.
         lease.when_there_is(exists().select_from(NOTIFICATIONS), outbox.changed.set)
+
+    @property
+    def _http(self) -> httpx.AsyncClient:
+        from reachnet.outbound.client import outbound_client  # Most processes never post.
+
+        self._pool = self._pool or outbound_client(
+            self._policy, timeout=POST_SECONDS, follow_redirects=False
+        )
+        return self._pool
 
     def start(self) -> None:
         self._rounds = asyncio.create_task(self._keep_sending())
@@ -59,7 +69,8 @@ class Courier:
         await asyncio.wait([self._rounds, *cut_short])
         with suppress(StoreError):
             await asyncio.gather(*(self._outbox.postpone(each, 0) for each in cut_short.values()))
-        await self._http.aclose()
+        if self._pool:
+            await self._pool.aclose()
 
     def _stop_sending(self) -> None:
         for sending in self._sending:

@@ -1,0 +1,1 @@
+"""Light modules that `imports` loads in place of heavy ones of libraries."""
