@@ -41,8 +41,6 @@ def test_the_command_installs_into_this_environment(has_pip, has_uv, start, monk
     assert how_to_install("web").startswith(f"Run `{start} 'ddgs>=")
 
 
-def test_a_driver_that_cannot_load_libpq_is_not_installed(tmp_path, monkeypatch):
-    (tmp_path / "psycopg.py").write_text("raise ImportError('no pq wrapper available')")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "psycopg", raising=False)
-    assert not is_installed("postgres")
+def test_an_extra_whose_parent_package_is_missing_is_not_installed(monkeypatch):
+    monkeypatch.setitem(extras._MODULES, "otel", "no_such_package.exporter")
+    assert not is_installed("otel")

@@ -3,7 +3,6 @@
 import shlex
 import shutil
 import sys
-from importlib import import_module
 from importlib.util import find_spec
 from typing import Literal
 
@@ -23,11 +22,8 @@ _MODULES: dict[Extra, str] = {
 
 def is_installed(extra: Extra) -> bool:
     try:
-        if extra == "postgres":
-            # DBOS brings psycopg without libpq, and only importing it shows whether there is one.
-            import_module(_MODULES[extra])
         return find_spec(_MODULES[extra]) is not None
-    except ImportError:
+    except ImportError:  # The package above it is missing.
         return False
 
 
