@@ -26,6 +26,15 @@ def write_certificate(
             now - timedelta(days=9),
             now + timedelta(days=days),
         )
+        # From Python 3.13, a default context refuses a chain without these.
+        is_authority = own is authority_key
+        usage = x509.KeyUsage(True, False, False, False, False, is_authority, False, False, False)
+        for required in (
+            usage,
+            x509.SubjectKeyIdentifier.from_public_key(own.public_key()),
+            x509.AuthorityKeyIdentifier.from_issuer_public_key(authority_key.public_key()),
+        ):
+            builder = builder.add_extension(required, required is usage)
         certificate = builder.add_extension(extension, True).sign(authority_key, hashes.SHA256())
         return certificate.public_bytes(serialization.Encoding.PEM)
 

@@ -58,7 +58,7 @@ def reading(home: Home, name: str) -> Iterator[Connection]:
     path = home.database(name)
     # With no log beside it, nothing has it open, and an ordinary reader would leave one behind.
     mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
-    connect = partial(sqlite3.connect, f"{path.as_uri()}?{mode}", 2, uri=True)
+    connect = partial(sqlite3.connect, f"{path.as_uri()}?{mode}", timeout=2, uri=True)
     try:
         with create_engine("sqlite://", creator=connect, poolclass=NullPool).connect() as db:
             yield db
@@ -105,7 +105,7 @@ def _unwritable(home: Home, name: str) -> Finding | None:
             # The reader stays open, since the last writer to close would empty the log.
             with reading(home, name) as reader:
                 reader.exec_driver_sql("PRAGMA schema_version").scalar()
-                with closing(sqlite3.connect(path, 2, isolation_level=None)) as writer:
+                with closing(sqlite3.connect(path, timeout=2, isolation_level=None)) as writer:
                     writer.execute("BEGIN IMMEDIATE").execute("ROLLBACK")
         except StoreError as error:
             return of_error(name, error)

@@ -94,7 +94,7 @@ def test_a_bad_line_of_json_lines_is_named_and_the_rest_are_read():
 
 
 def test_broken_json_is_named_with_its_line():
-    assert read("a.json", '{\n"fee": 1,\n}').problem == "damaged: not valid JSON at line 3"
+    assert read("a.json", '{\n"fee": 1,\nx}').problem == "damaged: not valid JSON at line 3"
 
 
 def test_a_table_of_too_many_rows_is_refused(monkeypatch):
