@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from a2a.types import ListTasksRequest, ListTasksResponse, Message, Task, TaskState
 from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
@@ -21,6 +22,8 @@ from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database, table_of
 from reachnet.upkeep.retired import RETIRED, refuse_if_retired
 
+PAGE_BYTES = 16 * 2**20
+"""A page of tasks ends early at this size, since each may hold its attachments."""
 IS_WINDING_UP = f"state = {TaskState.TASK_STATE_CANCELED} AND owner IS NOT NULL"
 
 
@@ -157,21 +160,24 @@ class TaskStore:
             matching.append(_TASKS.c.updated >= _within_int64(after))
         size = request.page_size or DEFAULT_LIST_TASKS_PAGE_SIZE
         order = (_TASKS.c.updated.desc(), _TASKS.c.id.desc())
-        query = select(_TASKS.c.task).where(*matching).order_by(*order).limit(size + 1)
+        query = select(_TASKS.c.updated, _TASKS.c.id, func.length(_TASKS.c.task))
+        query = query.where(*matching).order_by(*order).limit(size + 1)
         if request.page_token:
             query = query.where(tuple_(_TASKS.c.updated, _TASKS.c.id) < _cursor(request.page_token))
 
-        def read(connection: Connection) -> tuple[list[bytes], int]:
-            total = select(func.count()).select_from(_TASKS).where(*matching)
-            return list(connection.scalars(query)), connection.execute(total).scalar_one()
+        def read(db: Connection) -> ListTasksResponse:
+            found = db.execute(query).all()
+            fitting = sum(each <= PAGE_BYTES for each in accumulate(row[2] for row in found[:size]))
+            shown = found[: fitting or 1]
+            chosen = select(_TASKS.c.task).where(_TASKS.c.id.in_([row.id for row in shown]))
+            tasks = map(Task.FromString, db.scalars(chosen.order_by(*order)))
+            total = db.scalar(select(func.count()).select_from(_TASKS).where(*matching))
+            page = ListTasksResponse(tasks=tasks, page_size=size, total_size=total)
+            if len(found) > len(shown):
+                page.next_page_token = encode_list_tasks_cursor(ListTasksCursor(*shown[-1][:2]))
+            return page
 
-        found, total = await self._database.run(read)
-        tasks = [Task.FromString(serialized) for serialized in found[:size]]
-        page = ListTasksResponse(tasks=tasks, page_size=size, total_size=total)
-        if len(found) > size:
-            last = ListTasksCursor(tasks[-1].status.timestamp.ToNanoseconds(), tasks[-1].id)
-            page.next_page_token = encode_list_tasks_cursor(last)
-        return page
+        return await self._database.run(read)
 
 
 def progress_in(stored: bytes | None) -> Content | None:
