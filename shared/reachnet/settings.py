@@ -32,7 +32,7 @@ class Limits(Section):
     body_bytes: PositiveInt = 16 * 2**20
     goal_characters: PositiveInt = 8_000
     active_tasks: PositiveInt = 1_000
-    held_bytes: PositiveInt = 128 * 2**20
+    held_bytes: PositiveInt = 32 * 2**20
     caller_tasks: PositiveInt = 16
     caller_connections: PositiveInt = 128
     caller_requests_per_minute: PositiveInt = 1_200
