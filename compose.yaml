@@ -34,7 +34,7 @@ x-process: &process
     postgres: &healthy
       condition: service_healthy
   restart: unless-stopped
-  stop_grace_period: 30s
+  stop_grace_period: 40s # A drain can take 30 s.
   init: true
   read_only: true
   tmpfs: [/tmp]

@@ -109,6 +109,7 @@ async def test_a_failure_under_http_200_is_a_failure(hook, kind, body, code):
     assert failure.value.code == code
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize(
     "reply",
     [

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from sqlalchemy import Connection, NullPool, create_engine, inspect, select
+from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from reachnet.errors import ReachError, StoreError
 from reachnet.home import Home
 from reachnet.store.place import place_of, store_error, stores_on
-from reachnet.store.schema import VERSIONS, histories
+from reachnet.store.schema import revisions_in, unknown_among
 from reachnet.upkeep.gate import CUT_SHORT, locks_of, require_whole
 from reachnet.upkeep.stores import NETWORK, connected
 from reachnet_cli.doctor.findings import Finding, broken, of_error, ok, warning
@@ -67,12 +67,9 @@ def reading(home: Home, name: str) -> Iterator[Connection]:
 
 
 def _problem_of(home: Home, name: str) -> Finding | None:
-    known = {revision for history in histories().values() for revision in history}
     try:
         with reading(home, name) as db:
-            has_versions = inspect(db).has_table(VERSIONS.name)
-            stored = set(db.scalars(select(VERSIONS))) if has_versions else set()
-            if stored - known or place_of(home, name).is_newer(db):
+            if unknown_among(revisions_in(db)) or place_of(home, name).is_newer(db):
                 return broken(name, "A newer release wrote it.", "Upgrade reachnet.")
             if not home.database_url and _is_damaged(db):
                 return broken(name, f"{name}.db is damaged.", _RESTORE)

@@ -7,7 +7,7 @@ is imported only when there is something to migrate.
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +32,16 @@ def histories() -> dict[str, list[str]]:
         if named := _FILE.fullmatch(path.name):
             found.setdefault(named[2], []).append(named[1])
     return found
+
+
+def revisions_in(connection: Connection) -> set[str]:
+    has_versions = inspect(connection).has_table(VERSIONS.name)
+    return set(connection.scalars(select(VERSIONS))) if has_versions else set()
+
+
+def unknown_among(revisions: Iterable[str]) -> set[str]:
+    """Those of a newer release."""
+    return set(revisions).difference(*histories().values())
 
 
 def upgrade(connection: Connection, revision: str) -> None:
@@ -64,10 +74,8 @@ class Versions:
         self._seen = seen | {_latest(table) for table in tables}
 
     def _read(self, connection: Connection) -> set[str]:
-        has_versions = inspect(connection).has_table(VERSIONS.name)
-        stored = set(connection.scalars(select(VERSIONS))) if has_versions else set()
-        known = {revision for history in histories().values() for revision in history}
-        if stored - known or self._place.is_newer(connection):
+        stored = revisions_in(connection)
+        if unknown_among(stored) or self._place.is_newer(connection):
             raise ConfigurationError(
                 f"The store {self._place.label} was written by a newer release, and is left "
                 "untouched. Upgrade reachnet to open it, or restore a backup of this release's."

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from reachnet.contracts.base import Contract
 from reachnet.errors import RunError, UsageError
-from reachnet.store.schema import histories
+from reachnet.store.schema import unknown_among
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -106,7 +106,7 @@ def _read_manifest(archive: zipfile.ZipFile, source: Path) -> Manifest:
     if origin.format > FORMAT or _numbers(origin.release) > _numbers(own):
         raise newer
     manifest = Manifest.model_validate_json(text)
-    if set(manifest.revisions) - {each for history in histories().values() for each in history}:
+    if unknown_among(manifest.revisions):
         raise newer
     return manifest
 

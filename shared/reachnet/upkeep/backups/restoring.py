@@ -89,7 +89,9 @@ def _require_same_database(home: Home, manifest: Manifest, archive: Path) -> Non
             f"{'Unset' if home.database_url else 'Set'} {DATABASE_VARIABLE} to restore it."
         )
     if home.database_url:
-        copier(home).find_program("psql")
+        from reachnet.upkeep.backups.postgres_copies import find_program
+
+        find_program("psql")
 
 
 def _has_gone_on_from(home: Home, store: str, backup: str) -> bool:

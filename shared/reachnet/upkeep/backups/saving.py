@@ -3,23 +3,22 @@
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import ModuleType
+from typing import Protocol
 
-from sqlalchemy import inspect, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.errors import RunError, UsageError
 from reachnet.home import Home
 from reachnet.store.place import stores_on
-from reachnet.store.schema import VERSIONS
+from reachnet.store.schema import revisions_in
 from reachnet.store.tables import insert_new, table_of
+from reachnet.upkeep.backups import sqlite_copies
 from reachnet.upkeep.backups.archive import FORMAT, HOME_PARTS, Kind, Manifest, pack
 from reachnet.upkeep.stores import MEMORY, TOKENS, connected, opened
 
@@ -34,6 +33,12 @@ class MarkRow(SQLModel, table=True):
 
 
 MARKS = table_of(MarkRow)
+
+
+class Copier(Protocol):
+    def copy_out(self, home: Home, folder: Path) -> None: ...
+
+    def copy_in(self, home: Home, folder: Path, kept: Set[str]) -> None: ...
 
 
 async def back_up(home: Home, target: Path) -> Manifest:
@@ -64,8 +69,12 @@ def kind_of(home: Home) -> Kind:
     return "PostgreSQL" if home.database_url else "SQLite"
 
 
-def copier(home: Home) -> ModuleType:
-    return import_module(f"{__package__}.{'postgres' if home.database_url else 'sqlite'}_copies")
+def copier(home: Home) -> Copier:
+    if not home.database_url:
+        return sqlite_copies
+    from reachnet.upkeep.backups import postgres_copies  # It needs the driver.
+
+    return postgres_copies
 
 
 @contextmanager
@@ -100,10 +109,10 @@ def _copy(home: Home, folder: Path) -> Manifest:
         id=secrets.token_hex(8),
         created=created,
         database=kind_of(home),
-        revisions=sorted({each for name in stores_on(home) for each in revisions_in(home, name)}),
+        revisions=sorted({each for name in stores_on(home) for each in _revisions(home, name)}),
     )
 
 
-def revisions_in(home: Home, store: str) -> list[str]:
+def _revisions(home: Home, store: str) -> set[str]:
     with connected(home, store) as db:
-        return list(db.scalars(select(VERSIONS))) if inspect(db).has_table(VERSIONS.name) else []
+        return revisions_in(db)
