@@ -2,9 +2,9 @@
 
     python -m benchmarks.indexed_question DATA/docs [--home FOLDER] [--goals FILE]
 
-The questions are about Karmada's and Kueue's documentation, half in each language, and nothing was
-tuned on them. Each is asked once. The folder is indexed first, by a network that then stops, so
-the first question loads its encoders. `--home` keeps the index for the next run.
+The questions are about Karmada's and Kueue's documentation, and nothing was tuned on them. Each is
+asked once. The folder is indexed by a network that then stops, so the first question loads its
+encoders. Twenty in each language follow it. `--home` keeps the index for the next run.
 """
 
 import argparse
