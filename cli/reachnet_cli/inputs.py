@@ -17,6 +17,11 @@ def read_inputs(text: str | None, batch: Path | None, noun: str) -> list[str]:
     return lines
 
 
+def name_of(path: Path) -> str:
+    """A file's name as a message can carry it, even if it is not UTF-8."""
+    return path.name.encode(errors="replace").decode()
+
+
 def require_text(text: str, noun: str) -> str:
     if not text.strip():
         raise UsageError(f"The {noun} is empty. Give it as one argument, in quotes.")

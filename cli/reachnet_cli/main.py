@@ -1,5 +1,6 @@
 """The `reach` command."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -52,9 +53,8 @@ def build_app(wanted: str = "") -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
+    app.callback()(_options)
     names = [*_COMMANDS, *_GROUPS]
-    # Options of its own would have typer import pydantic, before a command's --help is seen.
-    app.callback()((lambda: None) if wanted in names else _options)
     for name in [wanted] if wanted in names else names:
         module = import_module(f"reachnet_cli.commands.{_COMMANDS.get(name, name)}")
         if name in _GROUPS:
@@ -82,4 +82,6 @@ def _options(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A command's imports leave next to no garbage, and most commands end before there is any.
+    gc.set_threshold(200_000)
     run_program(build_app("".join(sys.argv[1:2])))

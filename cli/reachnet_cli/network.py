@@ -15,6 +15,8 @@ from reachnet_cli.launcher.locks import running_network
 from reachnet_cli.remote import Remote, stated_remote
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from reachnet_cli.connection import Connection
 
 T = TypeVar("T")
@@ -30,6 +32,11 @@ def on_network(work: Work[T]) -> T:
         import_module("reachnet_cli.connection")  # Slow, so it is done while the network starts.
         lease.wait_until_ready()
         return connected(home, partial(_work_then_announce, work))
+
+
+def ask(method: str, path: str, reply: type[T], body: "BaseModel | None" = None) -> T:
+    """For a command whose work is one call of a route of the coordinator's."""
+    return on_network(lambda connection: connection.operate(method, path, reply, body))
 
 
 def connected(home: Home, work: Work[T], remote: Remote | None = None) -> T:

@@ -1,22 +1,12 @@
-"""Calls the coordinator's memory routes, and puts memories into words."""
+"""Names memories in routes, puts them into words and saves them."""
 
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
-
-from pydantic import BaseModel
 
 from reachnet.contracts.memory import Memory
 from reachnet.errors import UsageError
-from reachnet_cli.network import on_network
-
-T = TypeVar("T")
-
-
-def ask(method: str, path: str, reply: type[T], body: BaseModel | None = None) -> T:
-    return on_network(lambda connection: connection.operate(method, path, reply, body))
 
 
 def path_of(collection: str, name: str) -> str:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from rich.console import Console
-from rich.progress import Progress
-
+from reachnet.contracts.collection import READER
 from reachnet.contracts.searching import (
     MAX_QUERY_CHARACTERS,
     IndexRequest,
@@ -19,7 +17,6 @@ from reachnet_cli.asking import ask
 from reachnet_cli.connection import Connection
 from reachnet_cli.terminal import show, show_json, tell
 
-_RESEARCH = "research"
 _QUERIES_A_REQUEST = 25
 _UNSHOWN = {"sentences", "headings"}
 
@@ -34,7 +31,7 @@ async def search_all(
     for number, query in enumerate(queries, 1):
         if len(query) > MAX_QUERY_CHARACTERS:
             raise UsageError(f"Query {number} is over {MAX_QUERY_CHARACTERS:,} characters.")
-    research = await connection.local(_RESEARCH)
+    research = await connection.local(READER)
     for start in range(0, len(queries), _QUERIES_A_REQUEST):
         some = list(queries[start : start + _QUERIES_A_REQUEST])
         request = SearchRequest(queries=some, limit=limit, collections=collections)
@@ -48,7 +45,10 @@ async def search_all(
 
 
 async def index_all(connection: Connection, collections: list[str], as_json: bool) -> int:
-    research = await connection.local(_RESEARCH)
+    from rich.console import Console
+    from rich.progress import Progress
+
+    research = await connection.local(READER)
     request = IndexRequest(index=True, collections=collections)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

@@ -29,6 +29,7 @@ from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 from reachnet_cli.asking import ask
 from reachnet_cli.connection import Connection
+from reachnet_cli.inputs import name_of
 from reachnet_cli.terminal import show, show_json, tell
 
 _QA = "qa"
@@ -40,8 +41,7 @@ _CHARACTERS_A_REQUEST = 1_000_000
 
 
 def read_attachment(path: Path) -> File:
-    name = path.name.encode(errors="replace").decode()
-    return File(name, read_bytes(path, _MAX_DOCUMENT_BYTES))
+    return File(name_of(path), read_bytes(path, _MAX_DOCUMENT_BYTES))
 
 
 def read_rows(path: Path) -> list[ClaimRow]:

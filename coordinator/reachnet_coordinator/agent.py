@@ -28,6 +28,7 @@ from reachnet_coordinator.console.door import console_routes
 from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.gateway import gateway_routes
+from reachnet_coordinator.listing import listing_route
 from reachnet_coordinator.memory.routes import MemoryRoutes
 from reachnet_coordinator.memory.service import Memories
 from reachnet_coordinator.planner import Planner
@@ -73,6 +74,7 @@ class Coordinator(Agent):
             *MemoryRoutes(self._memories).all(),
             *approval_routes(self._desk),
             *audit_routes(self.runtime.home),
+            listing_route(self._tasks),
             *gateway_routes(self.runtime, self._client),
             *TokenRoutes(self.runtime).all(),
             *console_routes(self.runtime, self._registry, self._dispatcher, self._client),

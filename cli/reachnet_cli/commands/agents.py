@@ -184,20 +184,20 @@ def revoke(
 @app.command()
 def remove(name: str) -> None:
     """Forget an agent."""
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
     from reachnet_cli.registering import path_of
 
-    on_network(lambda connection: connection.operate("DELETE", path_of(name), dict))
+    ask("DELETE", path_of(name), dict)
     tell(f"Removed {name}.")
 
 
 def _change(method: str, path: str, body: "BaseModel", done: str, as_json: bool) -> None:
     from reachnet.contracts.operating import AgentEntry
     from reachnet_cli.granting import describe_grants
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
     from reachnet_cli.registering import tell_standing
 
-    agent = on_network(lambda connection: connection.operate(method, path, AgentEntry, body))
+    agent = ask(method, path, AgentEntry, body)
     if as_json:
         show_json(agent.model_dump())
     tell(done.format(agent.name))

@@ -21,9 +21,9 @@ def list_approvals(as_json: Json = False) -> None:
     """List pending approvals, with the exact arguments of each call."""
     from reachnet.contracts.delivery import Consignment
     from reachnet.contracts.operating import Approval
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
 
-    pending = on_network(lambda connection: connection.operate("GET", "/approvals", list[Approval]))
+    pending = ask("GET", "/approvals", list[Approval])
     if as_json:
         show_json([_as_json(approval) for approval in pending])
         return

@@ -26,12 +26,12 @@ def call(
     from reachnet.files import read_bytes
     from reachnet.home import Home
     from reachnet_cli.documents import readable_paths
-    from reachnet_cli.inputs import require_text
+    from reachnet_cli.inputs import name_of, require_text
     from reachnet_cli.network import connected, on_network
     from reachnet_cli.remote import is_remote
 
     message, paths = require_text(text, "text"), readable_paths(docs)
-    files = [File(path.name, read_bytes(path)) for path in file or ()]
+    files = [File(name_of(path), read_bytes(path)) for path in file or ()]
 
     async def work(connection: "Connection") -> int:
         from reachnet_cli.calling import find_peer, follow_call, send_request

@@ -27,26 +27,11 @@ def list_goals(
     as_json: Json = False,
 ) -> None:
     """List goals."""
-    from reachnet_cli.network import on_network
+    from reachnet.contracts.listing import GOALS_PATH, GoalEntry
+    from reachnet_cli.network import ask
 
-    async def work(connection: "Connection") -> list[dict[str, str]]:
-        from a2a.types import ListTasksRequest
-
-        from reachnet.api.events import goal_result
-
-        request = ListTasksRequest(page_size=min(limit, 100), include_artifacts=True)
-        goals: list[dict[str, str]] = []
-        async for task in connection.client.tasks(await connection.local(), request):
-            result = goal_result(task)
-            updated = task.status.timestamp.ToDatetime().isoformat(timespec="seconds") + "Z"
-            goals.append(
-                {"id": task.id, "state": result.state, "updated": updated, "goal": result.goal}
-            )
-            if len(goals) == limit:
-                break
-        return goals
-
-    goals = on_network(work)
+    entries = ask("GET", f"{GOALS_PATH}?limit={limit}", list[GoalEntry])
+    goals = [entry.model_dump(mode="json") for entry in entries]
     if as_json:
         return show_json(goals)
     rows = ([g["id"], g["state"], g["updated"], " ".join(g["goal"].split())[:80]] for g in goals)
@@ -123,7 +108,8 @@ def feedback(goal_id: GoalId, text: str, as_json: Json = False) -> None:
     """Say what you thought of a goal's result, and how your reports should be."""
     from reachnet.contracts.memory import Feedback, Lesson
     from reachnet_cli.inputs import require_text
-    from reachnet_cli.remembering import ask, path_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import path_of
 
     said = Feedback(text=require_text(text, "feedback"))
     lesson = ask("POST", f"{path_of('goals', goal_id)}/feedback", Lesson, said)

@@ -28,7 +28,8 @@ def list_memories(
     """List your memories, newest first."""
     from reachnet.contracts.memory import Memory, Recall
     from reachnet_cli.inputs import require_text
-    from reachnet_cli.remembering import ask, status_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import status_of
 
     if search is None:
         query = urlencode({k: v for k, v in {"tier": tier, "limit": limit}.items() if v})
@@ -52,7 +53,8 @@ def list_memories(
 def show_memory(memory_id: MemoryId, as_json: Json = False) -> None:
     """Show a memory, with the footprint behind its rules."""
     from reachnet.contracts.memory import Memory
-    from reachnet_cli.remembering import ask, path_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import path_of
 
     _present(ask("GET", path_of("memory", memory_id), Memory), as_json)
 
@@ -73,7 +75,8 @@ def reject(memory_id: MemoryId, as_json: Json = False) -> None:
 def derive(memory_id: MemoryId, as_json: Json = False) -> None:
     """Derive a footprint's rules again from its facts, as after an upgrade."""
     from reachnet.contracts.memory import Memory
-    from reachnet_cli.remembering import ask, path_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import path_of
 
     _present(ask("POST", f"{path_of('memory', memory_id)}/derive", Memory), as_json)
 
@@ -87,7 +90,8 @@ def forget(
     """Delete a memory for good."""
     from reachnet.contracts.memory import Forgotten
     from reachnet.errors import UsageError
-    from reachnet_cli.remembering import ask, path_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import path_of
 
     if everything == (memory_id is not None):
         raise UsageError("Give either a memory's id or --all.")
@@ -108,7 +112,8 @@ def export(
 ) -> None:
     """Give all your memories as a JSON array."""
     from reachnet.contracts.memory import Memory
-    from reachnet_cli.remembering import ask, save
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import save
 
     memories = [memory.model_dump(mode="json") for memory in ask("GET", "/memory", list[Memory])]
     if out is None:
@@ -119,7 +124,8 @@ def export(
 
 def _review(memory_id: str, status: Literal["approved", "rejected"], as_json: bool) -> None:
     from reachnet.contracts.memory import Memory, Review
-    from reachnet_cli.remembering import ask, path_of
+    from reachnet_cli.network import ask
+    from reachnet_cli.remembering import path_of
 
     path = f"{path_of('memory', memory_id)}/review"
     _present(ask("POST", path, Memory, Review(status=status)), as_json)

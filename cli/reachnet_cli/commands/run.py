@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reachnet_cli.options import Batch, Docs, Json, Out
+from reachnet_cli.options import Batch, Docs, Json, Out, Web
 
 if TYPE_CHECKING:
     from reachnet_cli.connection import Connection
@@ -24,7 +24,7 @@ def run(
     follow: Annotated[
         str | None, typer.Option(metavar="ID", help='Build on this goal, as in "shorter".')
     ] = None,
-    web: Annotated[bool, typer.Option("--web", help="Search the web too.")] = False,
+    web: Web = False,
     standards: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Changes to the standards, as TOML or JSON.")
     ] = None,

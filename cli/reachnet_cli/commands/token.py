@@ -59,7 +59,7 @@ def create(
     from reachnet.contracts.collection import DEFAULT_COLLECTION
     from reachnet.identity.caller import Scope
     from reachnet.identity.terms import IssuedToken, TokenRequest
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
 
     if no_collections and collection:
         raise UsageError("Give --collection or --no-collections, not both.")
@@ -81,7 +81,7 @@ def create(
         wanted = TokenRequest.model_validate(fields)
     except ValidationError as error:
         raise UsageError(f"The token cannot be made: {explain(error)}.") from None
-    issued = on_network(lambda to: to.operate("POST", "/tokens", IssuedToken, wanted))
+    issued = ask("POST", "/tokens", IssuedToken, wanted)
     if as_json:
         return show_json(issued.model_dump(mode="json"))
     tell(
@@ -98,9 +98,9 @@ def list_tokens(
 ) -> None:
     """List tokens, without their secrets."""
     from reachnet.identity.terms import TokenEntry
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
 
-    entries = on_network(lambda to: to.operate("GET", "/tokens", list[TokenEntry]))
+    entries = ask("GET", "/tokens", list[TokenEntry])
     entries = [entry for entry in entries if everything or not entry.revoked]
     if as_json:
         return show_json([entry.model_dump(mode="json") for entry in entries])
@@ -118,12 +118,12 @@ def revoke(
     """End a token, on every process."""
     from reachnet.identity.terms import TokenEntry
     from reachnet.identity.tokens import id_in
-    from reachnet_cli.network import on_network
+    from reachnet_cli.network import ask
 
     if not re.fullmatch(r"\w[^/]*", which := id_in(which) or which):
         raise UsageError("Give a token's id or its user, as `reach token list` shows them.")
     path = f"/tokens/{quote(which, safe='', errors='replace')}"
-    revoked = on_network(lambda to: to.operate("DELETE", path, list[TokenEntry]))
+    revoked = ask("DELETE", path, list[TokenEntry])
     if as_json:
         show_json([entry.model_dump(mode="json") for entry in revoked])
     for entry in revoked:

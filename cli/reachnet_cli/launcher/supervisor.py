@@ -146,7 +146,9 @@ class Supervisor:
         os.set_blocking(waker, False)
         signal.set_wakeup_fd(waker)
         while not self._stopping and not (self._temporary and self._leases.own()):
-            if woken in select.select([woken, *self._pipes()], [], [], _TICK_SECONDS)[0]:
+            must_look = self._temporary or not all(child.pid for child in self._children)
+            seconds = _TICK_SECONDS if must_look else None
+            if woken in select.select([woken, *self._pipes()], [], [], seconds)[0]:
                 os.read(woken, 64)
             for child in self._children:
                 self._keep_running(child)
