@@ -25,8 +25,10 @@ from reachnet.reports.page import Page
 from reachnet.reports.rendering import Rendering
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_named
+from reachnet.standards.secrets import may_hold_secret
 from reachnet.text.decoding import decode
 from reachnet.text.labels import labels_in
+from reachnet.text.markup import render
 from reachnet_agents.publishing.archive import Archive
 
 if TYPE_CHECKING:
@@ -71,6 +73,8 @@ class Publishing(Agent):
         for model in (PublishRequest, Manuscript, Page, Manifest, Citation, ReportSentence, Report):
             model.model_rebuild()
         labels_in("en")
+        # These compile their patterns.
+        may_hold_secret(render("A *word*.") + render("| A | row |", "row"))
         with suppress(ReachError):  # The first report tries again, and its caller is told.
             _ = self.runtime.sources
 

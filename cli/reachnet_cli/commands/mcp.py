@@ -48,7 +48,6 @@ def mcp(
         from reachnet_cli.workbench.access import Access
         from reachnet_cli.workbench.documents import Allowance, Documents
         from reachnet_cli.workbench.server import serve_tools
-        from reachnet_cli.workbench.skills import Skills
         from reachnet_cli.workbench.tasks import Tasks
 
         tasks, access = Tasks(connection), Access(connection, lease, sources)
@@ -57,6 +56,8 @@ def mcp(
         async with AsyncExitStack() as stack:
             stack.push_async_callback(access.close)
             if equipment:
+                from reachnet_cli.workbench.skills import Skills
+
                 skills = Skills(connection, access, equipment, skill or [], tasks)
                 stack.push_async_callback(skills.close)
                 tools += skills.tools()
