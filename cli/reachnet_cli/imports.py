@@ -3,6 +3,7 @@
 Only our own programs do this. One that imports `reachnet` may use all of those libraries.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -52,11 +53,13 @@ def trim_imports() -> None:
 
 
 @contextmanager
-def models_deferred() -> Iterator[None]:
-    """Models that are defined meanwhile build their validators on first use, as contracts do.
+def importing_for_good() -> Iterator[None]:
+    """For a server's libraries, which the collector need never look through.
 
-    The SDK defines over 100 for A2A 0.3, and no table's is ever used.
+    Models that are defined meanwhile build their validators on first use, as contracts do. The SDK
+    defines dozens for A2A 0.3, and no table's is ever used.
     """
+    gc.disable()
     from pydantic import BaseModel
 
     BaseModel.model_config["defer_build"] = True
@@ -64,6 +67,8 @@ def models_deferred() -> Iterator[None]:
         yield
     finally:
         del BaseModel.model_config["defer_build"]
+        gc.freeze()
+        gc.enable()
 
 
 def _importer() -> str:

@@ -10,7 +10,7 @@ from setproctitle import setproctitle
 
 from reachnet.files import Lock
 from reachnet.home import Home
-from reachnet_cli.imports import models_deferred
+from reachnet_cli.imports import importing_for_good
 from reachnet_cli.launcher.supervisor import Supervisor
 from reachnet_cli.program import run_program
 
@@ -26,15 +26,16 @@ def main() -> None:
     parser.add_argument(_RESUME, type=int, metavar="STATE_DESCRIPTOR")
     arguments = parser.parse_args()
     if arguments.serve:
-        with models_deferred():
+        with importing_for_good():
             from reachnet_cli.launcher.serving import serve_alone
         serve_alone(arguments.serve, arguments.port, arguments.docs)
     kind = "network (temporary)" if arguments.temporary else f"up --port {arguments.port}"
     setproctitle(f"reach {kind}")
     if arguments.resume:
         return Supervisor.resume(arguments.resume)
-    from reachnet.settings import load_settings
-    from reachnet_cli.launcher.leasing import take_over
+    with importing_for_good():
+        from reachnet.settings import load_settings
+        from reachnet_cli.launcher.leasing import take_over
 
     home, settings = Home.locate(), load_settings(arguments.docs)
     network = Lock(arguments.temporary) if arguments.temporary else take_over(home)

@@ -5,6 +5,7 @@ import socket
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 from typing import NoReturn
 
 from setproctitle import setproctitle
@@ -20,7 +21,23 @@ from reachnet.store.database import Database
 from reachnet_cli.launcher.child import Report
 from reachnet_cli.launcher.services import BUILT_IN, find_service
 
+_FOR_ALL = ("reachnet.contracts.goal", "httptools")
+"""Each process would import these for itself."""
+_FOR_A_GOAL = (
+    "jsonschema_rs",
+    "jwt",
+    "reachnet.documents.library",
+    "reachnet.models.chat",
+)
+"""Most processes come to import these. A temporary network is never idle, so it shares them."""
+
 _inviting: set[asyncio.Task[None]] = set()
+
+
+def import_shared(is_temporary: bool) -> None:
+    """Before the fork."""
+    for module in _FOR_ALL + (_FOR_A_GOAL if is_temporary else ()):
+        import_module(module)
 
 
 def serve_alone(target: str, port: int | None, docs: list[str]) -> NoReturn:

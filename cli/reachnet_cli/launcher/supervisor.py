@@ -4,7 +4,6 @@ They are forked after the libraries that they share are imported, so that those 
 The supervisor has no further use for these, and `resume` takes it up in a program without them.
 """
 
-import gc
 import os
 import pickle
 import select
@@ -13,14 +12,13 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from reachnet.errors import ReachError, RunError
 from reachnet.files import Lock
 from reachnet.home import COORDINATOR, Home
 from reachnet.listening import claim_address, listen
-from reachnet_cli.imports import models_deferred
+from reachnet_cli.imports import importing_for_good
 from reachnet_cli.launcher.child import STOP_SIGNALS, Child, Report, stop_signals_held
 from reachnet_cli.launcher.locks import announce, leases_path
 from reachnet_cli.launcher.services import BUILT_IN
@@ -36,14 +34,6 @@ _START_SECONDS = 60
 _STOP_SECONDS = 8
 """Beyond `limits.drain_seconds`."""
 _MAX_RESTART_PAUSE = 10
-_FOR_A_GOAL = (
-    "jsonschema_rs",
-    "jwt",
-    "reachnet.contracts.goal",
-    "reachnet.documents.library",
-    "reachnet.models.chat",
-)
-"""Most processes come to import these. A temporary network is never idle, so it shares them."""
 
 
 class Supervisor:
@@ -58,12 +48,10 @@ class Supervisor:
         """With no port the network is temporary, and takes free ports."""
         from reachnet.exposure import ServerSettings
 
-        with models_deferred():
-            from reachnet_cli.launcher.serving import Servers
+        with importing_for_good():
+            from reachnet_cli.launcher.serving import Servers, import_shared
 
-            if port is None:
-                for module in _FOR_A_GOAL:
-                    import_module(module)
+            import_shared(is_temporary=port is None)
 
         # Only this home's commands call a temporary network.
         server = ServerSettings() if port is None else settings.server.with_variables(COORDINATOR)
@@ -86,7 +74,6 @@ class Supervisor:
     def run(self, resume_flag: str = "") -> None:
         """With a flag, this program runs again with that and a descriptor for `resume`."""
         self._listen_for_stop()
-        gc.freeze()
         try:
             self._start_all()
             if resume_flag:
