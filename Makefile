@@ -6,7 +6,8 @@ DATA := $(shell find cards skills -type f -not -name '*.pyc')
 # Tests often wait for processes, so three keep two cores busy.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 ON_POSTGRESQL := store a2a/test_serving.py a2a/push/test_delivery.py coordinator/test_failover.py \
-	memory/test_recalling.py end_to_end/test_memory.py
+	memory/test_recalling.py \
+	$(addprefix end_to_end/test_,$(addsuffix .py,operations audit stored_homes memory publishing))
 
 .PHONY: install demo test test-long test-postgresql check peers bench
 
@@ -33,7 +34,7 @@ test-long: install
 
 # The tests that use storage each in its own way, again, with every home on PostgreSQL.
 test-postgresql: install
-	$(PYTEST) --database postgresql $(addprefix tests/,$(ON_POSTGRESQL))
+	$(PYTEST) --database postgresql -m "not long" $(addprefix tests/,$(ON_POSTGRESQL))
 
 # Installs the peers into environments of their own. DOCS is a folder of documents to ask about.
 bench: install

@@ -1,7 +1,5 @@
 """A planned call of a node, and what came of it."""
 
-from typing import Self
-
 from pydantic import BaseModel, JsonValue
 
 from reachnet.contracts.base import Contract, JsonObject, ParsedValue
@@ -16,7 +14,7 @@ class PlannedCall(Contract):
     arguments: JsonObject
 
     @classmethod
-    def of(cls, call_id: str, node: str, arguments: BaseModel) -> Self:
+    def of(cls, call_id: str, node: str, arguments: BaseModel) -> "PlannedCall":
         """A model's dump is JSON already, so it is not walked again."""
         return cls.model_construct(
             id=call_id, node=node, arguments=arguments.model_dump(mode="json")
