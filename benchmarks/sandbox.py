@@ -4,14 +4,15 @@ Usage: python benchmarks/sandbox.py [--runs N]
 """
 
 import argparse
-import asyncio
 import sqlite3
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Awaitable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -26,11 +27,10 @@ EXPECTED = b'{"words": 3}'
 
 
 async def bare(folder: Path) -> bytes:
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "main.py", cwd=folder, env={}, stdin=pipe, stdout=pipe, stderr=pipe
-    )
-    return (await process.communicate(STDIN))[0]
+    """Started as the sandbox is, since uvloop's slower way would hide some of what that adds."""
+    command = [sys.executable, "main.py"]
+    run = partial(subprocess.run, command, cwd=folder, env={}, input=STDIN, capture_output=True)
+    return run().stdout
 
 
 async def sandboxed(sandbox: Sandbox) -> bytes:

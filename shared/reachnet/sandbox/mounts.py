@@ -1,6 +1,6 @@
 """Decides which files a command sees. Whatever it sees is at its real path."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -29,7 +29,7 @@ Mounts = dict[Path, Mount]
 
 
 def plan_mounts(
-    system: Iterable[Path],
+    system: Mapping[Path, Mount],
     folder: Path,
     grants: Sequence[PathGrant],
     journal_folders: Mapping[Path, Path],
@@ -37,7 +37,7 @@ def plan_mounts(
 ) -> Mounts:
     """`journal_folders` maps each folder that SQLite must write in to a stand-in for it."""
     mounts = {TEMPORARY: Mount("fresh"), Path("/dev/shm"): Mount("fresh")}
-    mounts |= {path: Mount("read") for path in system}
+    mounts |= system
     for grant in sorted(grants, key=lambda grant: (len(grant.path.parts), grant.writable)):
         if grant.writable or _kind_at(grant.path, mounts) != "write":
             mounts[grant.path] = Mount("write" if grant.writable else "read")
@@ -91,5 +91,5 @@ def _sealed_under_temporary(mounts: Mounts) -> Mounts:
     """Else a write beside a granted path under /tmp would seem to work, and be lost."""
     if mounts[TEMPORARY].kind != "fresh":
         return {}
-    inside = (path for path in mounts if TEMPORARY in path.parent.parents)
+    inside = (path for path in mounts if path.parts[:2] == TEMPORARY.parts and path.parts[3:])
     return {Path(*path.parts[:3]): Mount("sealed") for path in inside}

@@ -3,81 +3,109 @@
 import asyncio
 import os
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import cast
+from subprocess import PIPE, Popen
+from typing import IO
+
+import anyio
 
 STDERR_BYTES = 64 * 1024
 
+_CHUNK_BYTES = 64 * 1024
 _DYING_SECONDS = 5
 
 
-class SandboxProcess(asyncio.SubprocessProtocol):
-    def __init__(self, stdin: bytes, output_bytes: int, stderr: bytearray) -> None:
+class SandboxProcess:
+    """It starts at once. `stderr` is filled in as it runs."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        descriptors: Sequence[int],
+        stdin: bytes,
+        output_bytes: int,
+        stderr: bytearray,
+    ) -> None:
         self.stdout = bytearray()
         self.overflowed = False
-        self._ended = asyncio.Event()
-        self._stdin = stdin
         self._output_bytes = output_bytes
         self._stderr = stderr
-        self._starting: asyncio.Task[object] | None = None
-
-    async def start(
-        self, command: Sequence[str], variables: Mapping[str, str], descriptors: Sequence[int]
-    ) -> None:
-        # Its own session leaves it no terminal to type into.
-        starting = asyncio.get_running_loop().subprocess_exec(
-            lambda: self, *command, env=variables, pass_fds=descriptors, start_new_session=True
+        # Not the loop's own subprocesses: uvloop forks, which holds the loop up for longer the more
+        # memory the agent has. `Popen` copies nothing. A session of its own leaves it no terminal.
+        self._child = Popen(
+            command,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
+            env=variables,
+            pass_fds=descriptors,
+            start_new_session=True,
         )
-        self._starting = asyncio.create_task(starting)
-        # Cancelled half-way, asyncio would kill bubblewrap alone and not what it has started.
-        await asyncio.shield(self._starting)
+        self._attending = asyncio.create_task(self._attend(stdin))
 
     async def stop(self) -> None:
-        if self._starting and not self._ended.is_set():
-            await self._starting
-            self._kill()
-            await self.ends_within(_DYING_SECONDS)
+        self._kill()
+        await self.ends_within(_DYING_SECONDS)
 
     async def ends_within(self, seconds: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._ended.wait()
-        return self._ended.is_set()
+        await asyncio.wait([self._attending], timeout=seconds)
+        if self._child.poll() is not None:
+            self._kill()
+        return self._attending.done()
 
     @property
     def was_killed(self) -> bool:
-        return (self._transport.get_returncode() or 0) < 0
+        return (self._child.returncode or 0) < 0
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.SubprocessTransport, transport)
-        pipe = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
-        pipe.write(self._stdin)
-        pipe.close()
+    async def _attend(self, stdin: bytes) -> None:
+        child = self._child
+        assert child.stdin and child.stdout and child.stderr
+        # bubblewrap holds the pipes until it exits, so there is then nothing left to wait for.
+        with child:
+            try:
+                await asyncio.gather(
+                    _feed(child.stdin, stdin),
+                    _drain(child.stdout, self._take_output),
+                    _drain(child.stderr, self._take_errors),
+                )
+            except BaseException:
+                self._kill()
+                raise
 
-    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
-        assert isinstance(data, bytes)
-        if fd == 2:
-            self._stderr += data
-            # The end is kept, since that is where the error is. A secret is not cut in two,
-            # because the cut is at a line's end.
-            if len(self._stderr) > STDERR_BYTES:
-                del self._stderr[: self._stderr.find(b"\n", -STDERR_BYTES) + 1 or None]
-        elif len(self.stdout) + len(data) <= self._output_bytes:
+    def _take_output(self, data: bytes) -> None:
+        if len(self.stdout) + len(data) <= self._output_bytes:
             self.stdout += data
         else:
             self.overflowed = True
             self._kill()
 
-    def process_exited(self) -> None:
-        self._kill()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._transport.close()
-        self._ended.set()
+    def _take_errors(self, data: bytes) -> None:
+        self._stderr += data
+        # The end is kept, since that is where the error is. A secret is not cut in two, because
+        # the cut is at a line's end.
+        if len(self._stderr) > STDERR_BYTES:
+            del self._stderr[: self._stderr.find(b"\n", -STDERR_BYTES) + 1 or None]
 
     def _kill(self) -> None:
         """The group holds the first process of the sandbox, and all the others die with that."""
-        if not self._ended.is_set():
+        if not self._attending.done():
             with suppress(ProcessLookupError):
-                os.killpg(self._transport.get_pid(), signal.SIGKILL)
+                os.killpg(self._child.pid, signal.SIGKILL)
+
+
+async def _feed(pipe: IO[bytes], content: bytes) -> None:
+    os.set_blocking(pipe.fileno(), False)
+    left = memoryview(content)
+    with pipe, suppress(BrokenPipeError):
+        while left := left[os.write(pipe.fileno(), left) :]:
+            await anyio.wait_writable(pipe.fileno())
+
+
+async def _drain(pipe: IO[bytes], take: Callable[[bytes], None]) -> None:
+    while True:
+        await anyio.wait_readable(pipe.fileno())
+        if not (data := os.read(pipe.fileno(), _CHUNK_BYTES)):
+            return
+        take(data)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +20,7 @@ from reachnet.sandbox.limits import MEGABYTE, SandboxLimits
 from reachnet.sandbox.mounts import TEMPORARY, PathGrant, mount_options, plan_mounts
 from reachnet.sandbox.process import SandboxProcess
 from reachnet.sandbox.syscalls import compiled_filter
-from reachnet.sandbox.system import SEARCH_PATH, locate, system_paths
+from reachnet.sandbox.system import SEARCH_PATH, locate, system_mounts
 from reachnet.sandbox.watching import exceeded, measure
 
 _NOBODY = "65534"
@@ -37,7 +38,6 @@ _VARIABLES = {
     # Else numerical libraries start a thread for each core, and pass the limits on a big machine.
     "OMP_NUM_THREADS": "1",
 }
-_DOORWAY = Path(__file__).with_name("doorway.py")
 _WATCH_SECONDS = 0.02
 
 _INSTALL = (
@@ -86,11 +86,9 @@ class Sandbox:
             if self.hosts:
                 way_out = proxy.Proxy(self.name, OutboundPolicy(self.hosts), self.resolver)
                 descriptors.append(channel := await cleanup.enter_async_context(way_out.serving()))
-                doorway = [sys.executable, "-I", "-S", "-c", _DOORWAY.read_text()]
+                doorway = [sys.executable, "-I", "-S", "-c", _doorway()]
                 command = [*doorway, str(channel), str(proxy.PORT), *command]
-            process = SandboxProcess(stdin, self.output_bytes, stderr)
-            cleanup.push_async_callback(process.stop)
-            await process.start(
+            process = SandboxProcess(
                 [
                     *(bubblewrap, *_ISOLATION, *self._file_options(program, paths), *_SEALING),
                     *("--json-status-fd", str(status.fileno()), "--seccomp", str(seccomp.fileno())),
@@ -98,7 +96,11 @@ class Sandbox:
                 ],
                 {**_VARIABLES, **variables, **(proxy.VARIABLES if self.hosts else {})},
                 descriptors,
+                stdin,
+                self.output_bytes,
+                stderr,
             )
+            cleanup.push_async_callback(process.stop)
             await self._watch(process, status)
             return self._outcome(process, status)
 
@@ -113,7 +115,7 @@ class Sandbox:
             raise refusal from error
 
     def _file_options(self, program: Path, paths: ReadyPaths) -> list[str]:
-        system = system_paths(program, self.folder, networked=bool(self.hosts))
+        system = system_mounts(program, self.folder, networked=bool(self.hosts))
         mounts = plan_mounts(system, self.folder, paths.grants, paths.journal_folders, self.hidden)
         return [*mount_options(mounts, self.limits.disk_mb * MEGABYTE), "--chdir", str(self.folder)]
 
@@ -150,6 +152,11 @@ class Sandbox:
         if code is None:
             raise NodeError("denied", f"{self.name} was not run. {_PERMIT}")
         return Outcome(code, bytes(process.stdout))
+
+
+@cache
+def _doorway() -> str:
+    return Path(__file__).with_name("doorway.py").read_text()
 
 
 def _memory_file(content: bytes) -> BinaryIO:

@@ -3,8 +3,11 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
+
+from reachnet.sandbox.mounts import Mount
 
 # This Python comes first, so `python3` is the agent's own, with its packages.
 SEARCH_PATH = os.pathsep.join(
@@ -30,7 +33,8 @@ def locate(program: str, folder: Path) -> Path | None:
     return Path(found).absolute() if found else None
 
 
-def system_paths(program: Path, folder: Path, networked: bool) -> list[Path]:
+@lru_cache(maxsize=1024)
+def system_mounts(program: Path, folder: Path, networked: bool) -> Mapping[Path, Mount]:
     """The system, and the installations that this Python and the program belong to."""
     paths = [Path(path) for path in (*_SYSTEM, *(_TRUST_STORES if networked else ()))]
     links = [*_links_from(Path(sys.executable)), *_links_from(program)]
@@ -41,7 +45,13 @@ def system_paths(program: Path, folder: Path, networked: bool) -> list[Path]:
     for prefix in dict.fromkeys(prefixes):
         if not any(prefix.is_relative_to(shown) for shown in (folder, *paths)):
             paths += [prefix / part for part in _INSTALLATION_PARTS]
-    return [path for path in paths if path.exists()]
+    return {path: _mount_of(path) for path in paths if path.exists()}
+
+
+def _mount_of(path: Path) -> Mount:
+    """On most systems /bin and /lib are links into /usr, and a link costs less than a mount."""
+    is_merged = path.parent == path.parent.parent and path.resolve().parent == Path("/usr")
+    return Mount("link", path.resolve()) if is_merged else Mount("read")
 
 
 def _links_from(path: Path) -> Iterator[Path]:
