@@ -1,6 +1,5 @@
 """One run of one task: planned by a model if there is one, and by rules if not."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from reachnet.contracts.action import ActionRequest
@@ -13,7 +12,7 @@ from reachnet.nodes.context import CallContext
 from reachnet.nodes.result import NodeResult
 from reachnet.routing.rules import triggered
 from reachnet.runtime import Runtime
-from reachnet.skills.results import parse_result
+from reachnet.skills.results import parsed_or_none
 from reachnet.text.references import codes_in
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.briefing import meant
@@ -134,9 +133,8 @@ class Attempt:
 
 
 def _arguments_of(request: ActionRequest) -> JsonObject:
-    with suppress(ValueError):
-        if isinstance(arguments := parse_result(request.arguments), dict):
-            return arguments
+    if isinstance(arguments := parsed_or_none(request.arguments), dict):
+        return arguments
     raise UsageError('The data part\'s "arguments" must be the text of a JSON object.')
 
 

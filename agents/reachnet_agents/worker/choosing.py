@@ -5,17 +5,16 @@ from dataclasses import dataclass
 
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Route
-from reachnet.routing.naming import named_skill, speaks_of
+from reachnet.routing.naming import named_skill, notifiers_among, speaks_of
 from reachnet.routing.signs import identifiers_for
 from reachnet.routing.verbs import verb_of
 from reachnet.text.mood import asks_how_it_stands, is_inquiry
-from reachnet.text.notices import notice_in
+from reachnet.text.notices import is_for_someone
 from reachnet.text.phrases import name_words, without_filler
 from reachnet.text.references import (
     noun_of,
     only_asks_for_news,
     only_looks_again,
-    only_names_another,
     points_at,
     spelled_out,
     without_codes,
@@ -50,11 +49,14 @@ class Chooser:
         text, vocabulary = own_words(clause), self.vocabulary
         if self.noun and only_looks_again(text) and self.last_lookup in self.repertoire.offers:
             return self.last_lookup
-        if is_inquiry(text) or is_inquiry(request) or only_names_another(request):
+        if is_inquiry(text) or is_inquiry(request) or vocabulary.only_names_another(request):
             return self._one_of(await self._lookups(text, request, call_id), clause, call_id)
         if procedure := self._procedure_of(vocabulary.triggered(text)):
             return procedure
         route = await self._route(text, call_id)
+        is_by_trigger = route.node in vocabulary.triggered(text)
+        if (is_by_trigger or route.by == "classifier") and (notifier := vocabulary.notifier(text)):
+            return notifier
         if route.by == "rule" and route.node:
             return self._one_of([route.node, *route.rivals], clause, call_id)
         named = vocabulary.by_word(text)
@@ -95,13 +97,17 @@ class Chooser:
         """The classifier's choices, best first, held against the clause's own words."""
         best, led = options[0], self.vocabulary.led_by_verb(text)
         rest = without_filler(without_codes(text))
-        is_plain = notice_in(text) or verb_of(rest) == rest.casefold()
+        is_plain = verb_of(rest) == rest.casefold()
         if named and (is_plain or any(named in self.repertoire.skills(o) for o in options)):
             return [named]
         if named_skill(text, self.repertoire.single_offers, "") == best:
             return [best]
         if len(led) == 1 and not self._goes_beyond(led[0], best):
             options = led if led[0] in options else [*options, *led]
+        # To the classifier, any mention of the customer is like any skill that mentions one.
+        if self.noun and not led and is_for_someone(text) and self.repertoire.is_dangerous(best):
+            notifiers = (skill.name for skill in notifiers_among(self.repertoire.single_offers))
+            options = list(dict.fromkeys([*options, *notifiers]))
         return self._likeliest(options)
 
     def _one_of(self, options: list[str], clause: str, call_id: str) -> str | None:
@@ -114,7 +120,9 @@ class Chooser:
         """Those that may answer a question. What it asks about is looked up, and never done."""
         offers = [offer for offer in self._offers(text) if offer.answers]
         takers = [offer for offer in offers if identifiers_for(offer, text)]
-        if only_names_another(text) and self.last_lookup in (offer.name for offer in takers):
+        if self.vocabulary.only_names_another(text) and self.last_lookup in (
+            offer.name for offer in takers
+        ):
             return [self.last_lookup]
         spelled = text if self.vocabulary.triggered(text) else spelled_out(text, self.noun)
         route = await self.router.route(spelled, offers, self.context, call_id)

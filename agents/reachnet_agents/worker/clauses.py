@@ -18,7 +18,7 @@ _AND = (
     r"|并且|(?<![合吞兼])并(?![行购]|发(?![到给送至往]|邮件))|同时|顺便|以及|但是?|不过"
 )
 _PAUSE = r"[;!?。\n]|,(?!(?<=\d,)\d{3})|(?<!\bMr)(?<!\bMs)(?<!\bDr)\.(?!(?<=\bNo\.) \d)(?=\s|$)"
-_DO_NOT = r"(?:do not|don['’]?t)(?! forget| hesitate)"
+_DO_NOT = rf"(?:do not|don['’]?t){END}(?! forget| hesitate)"
 _CHINESE_DO_NOT = (
     r"(?:(?<!要)不要|(?<!用)不用|不必|不需要?|无需|无须|不许|不准|请勿|切勿|禁止)(?!忘)"
 )
@@ -37,8 +37,13 @@ _JOINT = lazy_regex(
     r"|(?<=不[要买]了)(?=\w\w)|(?<=不想[要买]了)(?=\w\w)",
     re.IGNORECASE,
 )
+_PUTS_OFF = (
+    r"^(?:please |just |let['’]s )?(?:hold (?:off|back)|wait (?:on|with)|no rush (?:on|with))\b"
+    r"|\b(?:can|will have to|has to|must) wait$|\bnot (?:just )?yet$"
+    r"|(?<=\w\w)(?:先|暂时)(?:等一?[等下]|缓一?[缓下]|放一放|不急|搁置)|^先?暂缓\w"
+)
 _FORBIDDING = lazy_regex(
-    rf"{_FORBIDS_NEXT}|^(?:please |just |[请先也暂时]+)?"
+    rf"{_FORBIDS_NEXT}|{_PUTS_OFF}|^(?:please |just |[请先也暂时]+)?"
     rf"(?:(?:not?|never|skip|avoid|refrain){END}|[不勿](?!要?忘))"
     rf"|{START}(?:(?:should|must|need)(?: not|n['’]t)|not to|no need"
     rf"|{_DO_NOT} (?:want|need)|not (?:needed|necessary|required)){END}",

@@ -46,9 +46,13 @@ class Planner:
         if len(clauses) > MAX_CLAUSES:
             raise UsageError(self.interview.wording.say("too_many_clauses", limit=MAX_CLAUSES))
         wishes, forbidden, unfit = await sorter.sort(clauses, request)
-        if not wishes and len(unfit) > 1 and not forbidden:
+        # In "east china, ORD-1: delivered or not?", only the last clause shows the mood.
+        last = request[clauses[-1].start :] if clauses else ""
+        asked = last if is_inquiry(last) and not unfit else request
+        is_question = is_inquiry(asked) or self.vocabulary.only_names_another(request)
+        if not wishes and not forbidden and (unfit[1:] or (clauses[1:] and is_question)):
             # Clauses that mean nothing apart may be one request.
-            offer = await self.chooser.choose(request, request, "route:whole")
+            offer = await self.chooser.choose(request, asked, "route:whole")
             wishes, unfit = ([Wish(offer, request)], []) if offer else ([], unfit)
         if not wishes and (unfit or not forbidden):
             agent, offers = literal(self.repertoire.agent.name), self.repertoire.offers.values()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import JsonValue
@@ -10,7 +9,7 @@ from pydantic import JsonValue
 from reachnet.contracts.action import Scene, Subject
 from reachnet.contracts.base import JsonObject
 from reachnet.skills.placeholders import as_text
-from reachnet.skills.results import parse_result
+from reachnet.skills.results import parsed_or_none
 from reachnet.text.phrases import START, blanked, half_width, phrase
 from reachnet.text.references import are_alike, codes_in, names_kind, noun_of, points_elsewhere
 from reachnet_agents.worker.arguments.corrections import superseded
@@ -80,7 +79,7 @@ class Recollection:
         for scene in reversed(self.scenes):
             for subject in (s for s in scene.subjects if value in _values(parameter, s)):
                 stated = ((p, subject.details[p.name]) for p in among if p.name in subject.details)
-                details |= {p.name: p.accepted(_parsed(text)) for p, text in stated}
+                details |= {p.name: p.accepted(parsed_or_none(text)) for p, text in stated}
         return {name: choice for name, choice in details.items() if choice is not None}
 
     def _agrees(self, details: JsonObject, among: Sequence[Parameter]) -> bool:
@@ -109,7 +108,7 @@ def _values(parameter: Parameter, subject: Subject) -> list[JsonValue]:
     """A pattern tells an identifier by its look. Without one, the names must agree."""
     named = [text for name, text in subject.identifiers.items() if _is_same(parameter, name)]
     texts = named or (subject.identifiers.values() if _has_own_look(parameter) else ())
-    values = (parameter.accepted(_parsed(text)) for text in texts)
+    values = (parameter.accepted(parsed_or_none(text)) for text in texts)
     return [value for value in values if value is not None]
 
 
@@ -124,10 +123,3 @@ def _is_same(parameter: Parameter, name: str) -> bool:
 
 def _may_be(parameter: Parameter, name: str) -> bool:
     return _is_same(parameter, name) or not noun_of(name) or not noun_of(parameter.name)
-
-
-def _parsed(text: str) -> JsonValue:
-    # A caller may write the scenes of a data part itself.
-    with suppress(ValueError):
-        return parse_result(text)
-    return None

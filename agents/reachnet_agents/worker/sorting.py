@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from reachnet.text.language import HAN
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import without_filler
-from reachnet.text.references import refers_back
+from reachnet.text.references import only_looks_again, refers_back
 from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
 from reachnet_agents.worker.arguments.mentions import mentions
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
@@ -97,7 +97,8 @@ class Sorter:
         for wish in wishes:
             # "…, then mail it to me" names a later step of the same procedure.
             is_step = wish.offer in self.repertoire.procedures and not _AGAIN.search(wish.text)
-            if kept and kept[-1].offer == wish.offer and (is_step or not wish.is_later):
+            is_echo = is_step or not wish.is_later or only_looks_again(wish.text)
+            if kept and kept[-1].offer == wish.offer and is_echo:
                 parameters = self.repertoire.all_parameters(wish.offer)
                 first, second = (read(parameters, each.text).spans for each in (kept[-1], wish))
                 if not (first and second) and not self.repertoire.is_agent(wish.offer):

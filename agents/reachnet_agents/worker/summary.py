@@ -8,6 +8,7 @@ from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
 from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.shortening import shortened
 from reachnet_agents.worker.tables import tables_in
 from reachnet_agents.worker.wording import Wording, literal
 
@@ -35,7 +36,7 @@ def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> Act
         node=result.call.node,
         state=("rejected" if failure.code == "rejected" else "failed") if failure else "completed",
         input=canonical_json(dict(arguments)),
-        output=output if len(output) <= max_characters else output[: max_characters - 1] + "…",
+        output=shortened(output, max_characters),
         seconds=round(result.seconds, 4),
         tokens=result.usage.tokens,
     )
@@ -65,11 +66,6 @@ def summarize(
     return ActionResult(summary="\n\n".join(blocks), steps=list(steps))
 
 
-def _shown(value: str) -> str:
-    """Less the end of a long list of rows. The data part has more."""
-    return value if len(value) <= _SHOWN_CHARACTERS else value[: _SHOWN_CHARACTERS - 1] + "…"
-
-
 def _entry(number: int, step: ActionStep, wording: Wording) -> str:
     return wording.say(
         "step",
@@ -77,8 +73,8 @@ def _entry(number: int, step: ActionStep, wording: Wording) -> str:
         indent=" " * len(f"{number}. "),
         node=literal(step.node),
         state=wording.say(step.state),
-        input=literal(_shown(step.input)),
-        output=literal(_shown(step.output)),
+        input=literal(shortened(step.input, _SHOWN_CHARACTERS)),
+        output=literal(shortened(step.output, _SHOWN_CHARACTERS)),
         seconds=step.seconds,
         tokens=step.tokens,
     )

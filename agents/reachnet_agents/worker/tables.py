@@ -5,8 +5,10 @@ from unicodedata import east_asian_width
 
 from pydantic import JsonValue
 
-from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.contracts.base import JsonObject
+from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.shortening import shortened
 from reachnet_agents.worker.wording import Wording, literal
 
 MAX_TABLES = 3
@@ -58,8 +60,7 @@ def _line(row: Sequence[str], widths: Sequence[int]) -> str:
 
 
 def _cell(value: JsonValue) -> str:
-    text = value if isinstance(value, str) else "" if value is None else canonical_json(value)
-    text = text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
+    text = shortened("" if value is None else as_text(value), _LONGEST_CELL)
     return text if _PLAIN.fullmatch(text) else literal(text).replace("|", "\\|")
 
 

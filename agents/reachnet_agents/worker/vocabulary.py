@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from reachnet.routing.naming import named_skill
+from reachnet.routing.naming import named_skill, notifiers_among
 from reachnet.routing.rules import triggered
 from reachnet.routing.verbs import verb_of
 from reachnet.skills.placeholders import as_text
 from reachnet.text.mood import is_inquiry
-from reachnet.text.phrases import QUOTED, half_width, without_filler
-from reachnet.text.places import is_street, speaks_of_moving
-from reachnet.text.references import codes_in
+from reachnet.text.notices import notice_in
+from reachnet.text.phrases import QUOTED, blanked, half_width, without_filler
+from reachnet.text.places import is_street, is_surely_street, speaks_of_moving
+from reachnet.text.references import codes_in, only_names_another
 from reachnet_agents.worker.arguments.reading import read
 from reachnet_agents.worker.arguments.shapes import shapes
 from reachnet_agents.worker.repertoire import Repertoire
@@ -63,7 +64,25 @@ class Vocabulary:
             return None
         [(skill, parameter)] = takers
         place = read([parameter], text).values.get(parameter.name)
-        return skill if place and is_street(str(place)) else None
+        return skill if place and is_surely_street(str(place)) else None
+
+    def notifier(self, text: str) -> str | None:
+        """The skill for "tell them the new address", whatever trigger the news itself holds."""
+        notice, offers = notice_in(text), self.repertoire.single_offers
+        named = self.by_word(text) if notice else None
+        if not named or set(self.triggered(notice)) - {named}:
+            return None
+        is_notifier = any(skill.name == named for skill in notifiers_among(offers))
+        is_procedure = any(name in self.repertoire.procedures for name in self.triggered(text))
+        return named if is_notifier and not is_procedure else None
+
+    def only_names_another(self, text: str) -> bool:
+        """As "next, ORD-2 in east china" does, which gives a choice too."""
+        if not codes_in(text):
+            return False
+        choices = [each for each in self.repertoire.every_parameter if each.kind == "choice"]
+        spans = [(start, end) for p in choices for start, end, _ in shapes(p, half_width(text))]
+        return only_names_another(blanked(text, spans))
 
     def lacks_place(self, offer: str, text: str) -> bool:
         """Talk of a delivery resembles a change of address, even with no change and no address."""

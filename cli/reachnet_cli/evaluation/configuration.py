@@ -6,8 +6,8 @@ from pathlib import Path
 from reachnet.configfile import load_config
 from reachnet.errors import ConfigurationError, UsageError
 from reachnet.settings import CONFIG_FILE, Settings, load_settings
-from reachnet.skills.agentfile import load_agent_file
-from reachnet_cli.evaluation.suites import AGENT_FILE, Subject
+from reachnet.skills.agentfile import AGENT_FILE, load_agent_file
+from reachnet_cli.evaluation.suites import Subject
 
 
 @dataclass(frozen=True)

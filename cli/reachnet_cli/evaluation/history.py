@@ -13,13 +13,12 @@ from reachnet.contracts.collection import DEFAULT_COLLECTION
 from reachnet.contracts.goal import GoalRequest
 from reachnet.contracts.memory import Memory
 from reachnet.errors import UsageError
-from reachnet.skills.agentfile import load_agent_file
+from reachnet.skills.agentfile import AGENT_FILE, load_agent_file
 from reachnet.sources.choosing import NAME_PREFIX, Catalog, Location
 from reachnet.store.collections import Collections
 from reachnet.store.database import Database
 from reachnet_cli.connection import Connection
 from reachnet_cli.evaluation.drafts import PastGoal
-from reachnet_cli.evaluation.suites import AGENT_FILE
 
 _MAX_EARLIER_GOALS = 10
 _AGENT_PLACES = (AGENT_FILE, f"*/{AGENT_FILE}", f"*/*/{AGENT_FILE}")

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from reachnet.contracts.base import canonical_json
 from reachnet.nodes.rehearsal import RecordedCall
+from reachnet.text.shortening import shortened
 from reachnet_cli.evaluation.cases import Expectation, ExpectedStep, Turn
 from reachnet_cli.evaluation.observation import Observation
 from reachnet_cli.evaluation.outcomes import Fault
@@ -170,5 +171,4 @@ def _shown(value: JsonValue) -> str:
 
 
 def _cut(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _SHOWN_CHARACTERS else line[: _SHOWN_CHARACTERS - 1] + "…"
+    return shortened(" ".join(text.split()), _SHOWN_CHARACTERS)

@@ -120,4 +120,5 @@ class RoutingPlayer:
 
 def _definitions_of(equipment: Equipment) -> list[NodeDefinition]:
     skills = read_definitions(equipment.folder) if equipment.folder.exists() else []
+    skills += [skill.manifest.definition() for skill in equipment.built_in()]
     return [*skills, *(tool for tools in equipment.tools.values() for tool in tools)]

@@ -4,6 +4,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.shortening import shortened
 from reachnet_cli.evaluation.comparing import Comparison
 from reachnet_cli.evaluation.outcomes import CaseOutcome, Evaluation
 from reachnet_cli.terminal import show, show_table
@@ -107,7 +108,7 @@ def _why(case: CaseOutcome) -> str:
 
 
 def _title(name: str) -> str:
-    return name if len(name) <= _TITLE_CHARACTERS else name[: _TITLE_CHARACTERS - 1] + "…"
+    return shortened(name, _TITLE_CHARACTERS)
 
 
 def _wrong_calls(evaluation: Evaluation) -> str:

@@ -1,16 +1,15 @@
 """The program that runs a scratch home's network and workers, for as long as it is leased."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from reachnet.errors import ConfigurationError, ReachError
+from reachnet.errors import ConfigurationError
 from reachnet.files import Lock
 from reachnet.home import Home
 from reachnet_cli.evaluation.configuration import contained_settings
 from reachnet_cli.launcher.services import find_service
 from reachnet_cli.launcher.supervisor import Supervisor
-from reachnet_cli.terminal import tell
+from reachnet_cli.program import run_program
 
 
 def main() -> None:
@@ -28,8 +27,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ReachError as error:
-        tell(f"Error: {error}")
-        sys.exit(error.exit_code)
+    run_program(main)

@@ -8,13 +8,12 @@ from typing import TypeVar
 
 from reachnet.configfile import load_config
 from reachnet.errors import ConfigurationError, UsageError
+from reachnet.skills.agentfile import AGENT_FILE
 from reachnet.sources.choosing import NAME_PREFIX, Location
 from reachnet.sources.links import is_url
 from reachnet.sources.tables import absolute
 from reachnet_cli.evaluation.cases import Case, CaseFile, Level
 from reachnet_cli.evaluation.outcomes import CaseOutcome
-
-AGENT_FILE = "agent.toml"
 
 _NOT_CASES = {AGENT_FILE, "reach.toml", "pyproject.toml"}
 

@@ -15,13 +15,11 @@ from reachnet.models.transcript import Transcript
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.result import NodeResult, PlannedCall
+from reachnet.text.phrases import calls_off, yes_or_no
 
 MAX_EXTENSIONS = 2
 """How often the caller may grant another `max_iterations` turns."""
 
-_STOP_WORDS = frozenset(
-    {"stop", "no", "n", "cancel", "quit", "停", "停止", "不", "不要", "不用", "否", "取消"}
-)
 _NOTHING_LEFT = Budget(tokens=0, usd=0, seconds=0)
 
 Objection = Callable[[PlannedCall, Sequence[Exchange]], str | None]
@@ -104,7 +102,7 @@ class _Run:
             'Say how to go on, or answer "stop".'
         )
         answer = self._ask(f"plan:{turn}:go-on", question)
-        return answer.casefold().strip(" \n\"'.!。！") not in _STOP_WORDS
+        return not (calls_off(answer) or yes_or_no(answer) is False)
 
     def stop(self, reason: str) -> Pursuit:
         return Pursuit("", self.transcript.results, reason)

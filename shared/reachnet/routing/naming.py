@@ -33,7 +33,7 @@ def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None
     if is_inquiry(text):
         skills = [skill for skill in skills if skill.answers]
     named = _named_by(text, skills, noun)
-    notifiers = [skill for skill in skills if _NOTIFYING & _words_of(skill.name)]
+    notifiers = notifiers_among(skills)
     if notifiers and (notice := notice_in(text)):
         # "Tell them about the refund" refunds nothing.
         named = [skill for skill in _named_by(notice, skills, noun) if skill in notifiers]
@@ -47,8 +47,11 @@ def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None
 def spoken_of(text: str, skills: Sequence[Candidate], noun: str = "") -> list[str]:
     """Each skill that the text has a word for that is no other's, in whatever mood."""
     named = [skill.name for skill in _named_by(text, skills, noun)]
-    told = (skill.name for skill in skills if _NOTIFYING & _words_of(skill.name))
-    return (list(told) if notice_in(text) else []) or named
+    return [skill.name for skill in notifiers_among(skills) if notice_in(text)] or named
+
+
+def notifiers_among(skills: Sequence[Candidate]) -> list[Candidate]:
+    return [skill for skill in skills if _NOTIFYING & _words_of(skill.name) and not skill.answers]
 
 
 def speaks_of(text: str, skills: Sequence[Candidate], noun: str) -> bool:

@@ -9,7 +9,7 @@ from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words, phrase, without_filler
 
 _LEAD_IN = lazy_regex(
-    r"^(?:(?:do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help) "
+    r"^(?:(?:so|then|do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help) "
     r"|(?:想要?|需要|要|能不能|能否|能|可不可以|可以) ?)+",
     re.IGNORECASE,
 )

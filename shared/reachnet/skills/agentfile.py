@@ -15,6 +15,7 @@ from reachnet.nodes.definition import Visibility
 from reachnet.skills.manifest import Text
 from reachnet.skills.scopes import Host, Scope, SecretName
 
+AGENT_FILE = "agent.toml"
 BUILT_IN_NAMES = ("coordinator", "research", "writing", "qa", "publishing")
 
 

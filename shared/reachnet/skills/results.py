@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import quote, quote_plus
 
 from pydantic import JsonValue
@@ -9,6 +10,7 @@ from pydantic_core import from_json
 
 from reachnet.redaction import MASK, redact
 from reachnet.text.language import Language
+from reachnet.text.shortening import shortened
 
 MAX_ERROR_CHARACTERS = 500
 
@@ -18,6 +20,12 @@ def parse_result(content: str | bytes) -> JsonValue:
     text = content.decode() if isinstance(content, bytes) else content
     value: JsonValue = from_json(text.removeprefix("\ufeff"), allow_inf_nan=False)
     return value
+
+
+def parsed_or_none(text: str) -> JsonValue:
+    with suppress(ValueError):
+        return parse_result(text)
+    return None
 
 
 def stated_error(output: bytes, language: Language, secrets: Collection[str]) -> str:
@@ -33,7 +41,7 @@ def stated_error(output: bytes, language: Language, secrets: Collection[str]) ->
         return ""
     # Redacted first, since a secret that is cut or respaced would no longer be found.
     line = " ".join(str(without_secrets(error, secrets)).split())
-    line = line if len(line) <= MAX_ERROR_CHARACTERS else line[: MAX_ERROR_CHARACTERS - 1] + "…"
+    line = shortened(line, MAX_ERROR_CHARACTERS)
     return "".join(character if character.isprintable() else " " for character in line).strip()
 
 

@@ -2,27 +2,23 @@
 
 import difflib
 from pathlib import Path
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from pydantic import JsonValue
 
-from reachnet.audit.log import AuditLog
-from reachnet.audit.reading import LOCAL_NODES, opened
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError, NodeError, PermissionNeeded, UsageError
 from reachnet.home import Home
-from reachnet.identity.caller import Caller
-from reachnet.nodes.context import Call, CallContext, Meter
 from reachnet.nodes.definition import NodeDefinition
-from reachnet.nodes.recording import Recording
-from reachnet.nodes.result import PlannedCall
-from reachnet.nodes.runner import Runner
 from reachnet.settings import Limits, Profile, Settings
-from reachnet.skills.agentfile import SecuritySection, load_agent_file
+from reachnet.skills.agentfile import AGENT_FILE, SecuritySection, load_agent_file
 from reachnet.skills.loading import load_skills
 from reachnet.skills.scanning import Skill, built_in_folder, distinctly_named, scan
 
-AGENT_FILE = "agent.toml"
+# What only a run needs is imported then, so that listing skills loads no store.
+if TYPE_CHECKING:
+    from reachnet.nodes.runner import Runner
 
 
 def skill_named(name: str, folder: Path) -> Skill:
@@ -60,7 +56,9 @@ class Trial:
             profile, has_hosts=has_hosts, read_only=bool(self._read_only)
         )
 
-    def runner(self, profile: Profile, home: Home) -> Runner:
+    def runner(self, profile: Profile, home: Home) -> "Runner":
+        from reachnet.nodes.runner import Runner
+
         [node] = load_skills(
             self.skill.file.parent,
             scopes=self._scopes,
@@ -73,7 +71,7 @@ class Trial:
         return Runner(node, self._security.max_args_depth)
 
 
-def checked_arguments(runner: Runner, arguments: JsonObject) -> JsonObject:
+def checked_arguments(runner: "Runner", arguments: JsonObject) -> JsonObject:
     try:
         return runner.validate(arguments)
     except NodeError as error:
@@ -81,9 +79,16 @@ def checked_arguments(runner: Runner, arguments: JsonObject) -> JsonObject:
 
 
 async def run_once(
-    runner: Runner, arguments: JsonObject, home: Home, settings: Settings
+    runner: "Runner", arguments: JsonObject, home: Home, settings: Settings
 ) -> JsonValue:
     """For a call that the operator has approved, if it is dangerous."""
+    from reachnet.audit.log import AuditLog
+    from reachnet.audit.reading import LOCAL_NODES, opened
+    from reachnet.identity.caller import Caller
+    from reachnet.nodes.context import Call, CallContext, Meter
+    from reachnet.nodes.recording import Recording
+    from reachnet.nodes.result import PlannedCall
+
     definition = runner.definition
     context = CallContext(uuid4().hex, Caller(), Meter(Limits().budget))
     call = PlannedCall(id="trial", node=definition.id, arguments=arguments)

@@ -59,7 +59,7 @@ _CHINESE_STATE = (
 )
 _STATE = _any_case(
     rf"(?:{_BE}|have(?:n['’]?t)? (?:you|i|we|they)|have .* been){END}|.*(?:{_CHINESE_STATE})"
-    r"|(?:\S+ ){0,3}\w+ed(?: yet| already)?\?|.* (?:yet|already)\?"
+    r"|(?:\S+ ){0,3}\w+ed(?: yet| already)?\?|.* (?:yet|already|or not)\?"
 )
 _INQUIRY = _any_case(
     rf"(?:{_WH}s?|do(?:n['’]t)? (?:i|we|you|they|\w+s)|am i"

@@ -24,6 +24,7 @@ _STREET = lazy_regex(
     rf"|{START}(?i:apt|apartment|unit|room|flat|suite|floor)\.? \d"
     r"|\d[A-Z]?,? [A-Z][a-z]|\w[省市区县镇路街道巷村]\w|\d ?[号楼室栋]"
 )
+_SURE = lazy_regex(r"\d|[A-Z]\w+ [A-Z]|[省市区县镇路街道巷村]\w{1,12}[市区县镇路街道巷村号楼厦园]")
 _NOT_A_PLACE = lazy_regex(
     rf"{START}(?:address|i|we|it|you|me|please|thanks?|thank you|change|update|moved?|instead"
     rf"|because|since|put|use|make|set|ship|send|deliver|sorry|wrong|asap|ok|okay){END}|地址|[我你它请吗了改寄]|谢|麻烦|可以|辛苦",
@@ -61,11 +62,8 @@ def place_in(text: str) -> tuple[int, int] | None:
             # In "to my office at 5 Elm Road", the address starts after the last lead before it.
             cue = _STREET.search(text, *streets[0])
             near = [span for span in streets if cue and span[0] <= cue.start()]
-            return (
-                max(near)
-                if text[streets[0][0]].isascii() and near and lead is _LEAD
-                else streets[0]
-            )
+            is_marked = near and (text[streets[0][0]].isascii() or text[max(near)[0] - 1] == ":")
+            return max(near) if is_marked and lead is _LEAD else streets[0]
         named = [span for span, place in places.items() if not place[0].islower()]
         if named and lead is _LEAD and not _STREET.search(text):
             return named[0]
@@ -87,6 +85,11 @@ def speaks_of_moving(text: str) -> bool:
 
 def is_street(place: str) -> bool:
     return bool(_STREET.search(place))
+
+
+def is_surely_street(place: str) -> bool:
+    """Enough to tell what is wanted, as "the drive is broken" and 原路退回 are not."""
+    return is_street(place) and bool(_SURE.search(place))
 
 
 def is_only_street(text: str) -> bool:

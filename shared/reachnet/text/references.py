@@ -33,7 +33,7 @@ _FOR_DOCUMENTS = lazy_regex(
 )
 _ANOTHER_CASE = lazy_regex(
     rf"{START}(?:(?:what|how) about|what of|(?:do )?(?:the )?same(?: thing)?|again|next|then|so"
-    rf"|one){END}|那么?|还有|再来|换成|同样|这个|怎么样",
+    rf"|one){END}|那么?|还有|再来|换成|同样|这个|怎么样|[下另]一[个单]|接下来",
     re.IGNORECASE,
 )
 _THE_SAME = lazy_regex(
@@ -46,13 +46,14 @@ _NEWS = lazy_regex(
     rf"{START}(?:any (?:news|updates?|word|progress|changes?|movement)"
     r"|what(?:['’]s| is) (?:happening|going on|new|the (?:latest|status))"
     rf"|how(?:['’]s| is) it (?:going|looking)){END}"
-    r"|什么(?:情况|状态|进展)|(?:情况|进展)?(?:怎么样|如何)|有(?:没有|什么)?新?(?:消息|进展|更新|变化)|到哪[儿里]?",
+    r"|什么(?:情况|状态|进展)|(?:情况|进展)?(?:怎么样|如何)|有(?:没有|什么)?新?(?:消息|进展|更新|变化)|到哪[儿里]?(?:个?环节|一步|个?阶段)?",
     re.IGNORECASE,
 )
 _LOOK_AGAIN = lazy_regex(
     rf"{START}(?:(?:(?:take|have) another look|(?:check|look)(?: (?:it|that))?(?: up)? "
     rf"(?:again|once more|one more time))|re-?check|double[- ]check|refresh){END}"
-    r"|(?:再|重新)(?:帮我)?(?:查询?|看|确认)(?:一[次遍下]|[查看下])?|刷新",
+    r"|(?:再|重新)(?:帮我)?(?:查询?|看|确认)(?:一[次遍下]|[查看下])?|刷新"
+    r"|(?:查询?|看|确认)一[次遍]",
     re.IGNORECASE,
 )
 _MEANWHILE = lazy_regex(rf"{START}(?:yet|since|so far){END}|现在|目前|[吗啊]", re.IGNORECASE)
@@ -93,7 +94,7 @@ def is_for_documents(text: str) -> bool:
 
 def only_names_another(text: str) -> bool:
     """Whether it gives an identifier and no verb, as "what about BK-6001?" and 那 BK-6001 呢 do."""
-    rest, codes = _CODE.subn(" ", half_width(text))
+    rest, codes = _CODE.subn(" ", _THE_SAME.sub(" ", half_width(text)))
     kinds = "|".join([*_KINDS_IN_CHINESE.values(), *_KINDS_IN_CHINESE])
     rest = re.sub(kinds, " ", _ANOTHER_CASE.sub(" ", rest), flags=re.IGNORECASE)
     return codes > 0 and not without_filler(rest)
@@ -101,7 +102,7 @@ def only_names_another(text: str) -> bool:
 
 def asks_for_the_same(text: str) -> bool:
     """As "do the same for BK-6001" does, and "what about BK-6001?" does not."""
-    return bool(_THE_SAME.search(text)) and only_names_another(_THE_SAME.sub(" ", text))
+    return bool(_THE_SAME.search(text)) and only_names_another(text)
 
 
 def only_asks_for_news(text: str) -> bool:

@@ -48,6 +48,7 @@ def test_what_is_asked_about_forbidden_corrected_or_excluded_is_stopped(objectio
         (f"Has {A} been refunded? Let the buyer know.", REFUND_A, NOTIFY),
         (f"Was {A} refunded? Refund {B}.", REFUND_A, REFUND_B),
         (f"Refund {A}, but don't notify the customer", NOTIFY, REFUND_A),
+        (f"Hold off on refunding {A}, and notify the customer", REFUND_A, NOTIFY),
         (f"Refund {A}, and do not refund {B}", REFUND_B, REFUND_A),
         (f"给 {A} 退款，不要告诉买家", NOTIFY, REFUND_A),
         (f"Refund {B}, not {A}", REFUND_A, REFUND_B),

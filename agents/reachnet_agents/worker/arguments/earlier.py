@@ -1,14 +1,13 @@
 """Takes arguments, by name, from the steps that ran before."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import JsonValue
 
 from reachnet.contracts.action import ActionStep
 from reachnet.contracts.base import JsonObject
-from reachnet.skills.results import parse_result
+from reachnet.skills.results import parsed_or_none
 from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.reading import distinct
 
@@ -22,7 +21,8 @@ class Earlier:
 
     @classmethod
     def of(cls, step: ActionStep) -> "Earlier":
-        return cls(_parsed(step.input), _parsed(step.output))
+        # A long result arrives cut, and is then not JSON.
+        return cls(parsed_or_none(step.input), parsed_or_none(step.output))
 
     def values_for(self, parameter: Parameter) -> list[JsonValue]:
         found = [value for name in _names(parameter) for value in _named(name, self.result, _DEPTH)]
@@ -63,10 +63,3 @@ def _named(name: str, value: JsonValue, depth: int) -> list[JsonValue]:
         return []
     items = value.values() if isinstance(value, dict) else value
     return [found for item in items for found in _named(name, item, depth - 1)]
-
-
-def _parsed(text: str) -> JsonValue:
-    # A long result arrives cut, and is then not JSON.
-    with suppress(ValueError):
-        return parse_result(text)
-    return None

@@ -12,7 +12,7 @@ from reachnet_agents.worker.arguments.parameters import Parameter
 _SAYING = (
     rf":(?!//|(?<=\d:)\d)|{START}(?:saying|that says|to say"
     # In "pass that on to them" and "refund that one for me", it only points.
-    rf"|that(?! (?:on|along|to|for|with|one|now|too|as){END})(?= \w+ \w)){END}:?"
+    rf"|that(?! (?:on|back|along|to|for|with|one|now|too|as){END})(?= \w+ \w)){END}:?"
     r"|说(?!明|一[声下]):?"
 )
 _ABOUT = rf"{START}(?:about|regarding|because|mentioning|containing|matching){END}|关于"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -11,7 +10,7 @@ from itertools import chain, islice
 from pydantic import JsonValue
 
 from reachnet.contracts.base import canonical_json
-from reachnet.skills.results import parse_result
+from reachnet.skills.results import parsed_or_none
 from reachnet.text.patterns import kept_regex
 from reachnet.text.phrases import (
     QUOTED,
@@ -121,9 +120,8 @@ def value_of(parameter: Parameter, written: str) -> JsonValue:
     written = written.strip()
     written = written[1:-1] if QUOTED.fullmatch(written) else written
     if parameter.kind == "json" or (parameter.is_list and written.startswith("[")):
-        with suppress(ValueError):
-            return parameter.accepted(parse_result(written))
-        return None
+        value = parsed_or_none(written)
+        return None if value is None else parameter.accepted(value)
     if parameter.kind == "text":
         return parameter.accepted(written) if written else None
     if parameter.kind == "boolean" and (truth := yes_or_no(written)) is not None:

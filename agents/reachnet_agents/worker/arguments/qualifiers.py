@@ -43,7 +43,7 @@ _NOT_OF_THE_SET = lazy_regex(
 )
 _ONLY = lazy_regex(
     rf"{START}(?:only|just) (?:the )?(?:(?:ones|those) [^,.;\0]{{3,40}}|[a-z -]{{3,30}} ones){END}"
-    r"|(?<=, )[a-z -]{3,30} only(?=\W*$)"
+    r"|(?<=, )[a-z -]{3,30} only(?=\W*$)|\b(?:top|first|biggest|largest) \d+\b|前\d+[条笔个名]"
     r"|只(?:要|看|需要?|统计|包含|保留)\w{2,12}的|按\w{2,8}(?:排序|分组)",
     re.IGNORECASE,
 )
@@ -118,7 +118,9 @@ def _after(topic: Topic, rest: str, noun: int) -> Iterator[Span]:
     start, end = noun, stop.start() if stop else min(len(rest), noun + _REACH)
     for lead in [*_LEAD.finditer(rest, noun, end), None]:
         words = list(_WORD.finditer(rest, start, lead.start() if lead else end))
-        foreign = [word for word in words if topic.is_foreign(word[0])]
+        # In "tickets opened last month", the verb only leads to the period.
+        is_dating = len(words) == 1 and words[0][0] == "opened" and lead and lead[0]
+        foreign = [word for word in words if topic.is_foreign(word[0]) and not is_dating]
         if foreign and not _NOT_OF_THE_SET.match(rest[words[0].start() : words[-1].end()]):
             yield words[0].start(), foreign[-1].end()
         start = lead.end() if lead else end
