@@ -44,7 +44,7 @@ _FOR_SOMEONE = lazy_regex(rf"(?<=\w ){START}(?<!the ){_WHO}{END}|(?<=\w){_SOMEON
 def notice_in(text: str) -> str:
     """The words that ask for it, without what is to be told. Empty if none do."""
     # In 跟 ORD-1 的买家说, the order only says whose buyer it is.
-    text = re.sub(r"\s+的?(?=[^\0-\x7f])", "", without_codes(text))
+    text = re.sub(r"\s+的?(?=[^\0-\x7f])", "", " ".join(without_codes(text).split()))
     found = _IN_ENGLISH.search(text) or (not text.isascii() and _IN_CHINESE.search(text))
     return found[0] if found else ""
 

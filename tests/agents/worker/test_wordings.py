@@ -20,6 +20,7 @@ WORDINGS = {
         "Apologise to the customer for me",
         "Hold off on the refund, but do notify the customer",
         "退款先等等，先通知客户",
+        f"Let the customer of {ORDER} know we're on it",
         "跟买家说一声",
         "把新地址告诉买家",
         f"{ORDER} 也通知一下",
@@ -37,6 +38,7 @@ WORDINGS = {
         "The box was empty. Give the money back.",
         "买家反悔了，钱原路返回",
         "这单全额退",
+        "能顺便退个款吗？",
     ],
 }
 
