@@ -16,7 +16,8 @@ def _any_case(pattern: str) -> re.Pattern[str]:
 
 
 _SEGMENT = _any_case(
-    r".+?(?:[,;!?。\n]+|\.(?:\s|$)|$|(?= (?:and|then|but|so) )|(?=然后|并且|(?<![能以])顺便|的话就))"
+    r".+?(?:[,;!?。\n]+|\.(?:\s|$)|$|(?= (?:and|then|but|so) )"
+    r"|(?=然后|并且|(?<![能以])顺便|的话就))"
 )
 _OPENING = _any_case(
     r"^(?:[\W_]|(?:and|then|but|so|also|ok(?:ay)?|well|now|hi|hey|hello|sorry|please|just|btw|wait"
