@@ -2,11 +2,13 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated, cast
 
 import typer
+from typer.main import get_command
 
 from reachnet_cli.program import run_program
 from reachnet_cli.terminal import show
@@ -84,4 +86,21 @@ def main() -> None:
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     # A command's imports leave next to no garbage, and most commands end before there is any.
     gc.set_threshold(200_000)
-    run_program(build_app("".join(sys.argv[1:2])))
+    run_program(_run)
+
+
+def _run() -> None:
+    app = build_app("".join(sys.argv[1:2]))
+    match sys.argv[1:]:
+        # To parse its way down to the command, typer would import pydantic, which is slow.
+        case [*path, "--help"] if path and (command := _command_at(app, path)):
+            command(["--help"], prog_name=" ".join(["reach", *path]))
+        case _:
+            app()
+
+
+def _command_at(app: typer.Typer, path: list[str]) -> Callable[..., object] | None:
+    command: Callable[..., object] | None = get_command(app)
+    for name in path:
+        command = getattr(command, "commands", {}).get(name)
+    return command
