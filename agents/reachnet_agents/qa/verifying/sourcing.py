@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from reachnet.contracts.searching import FoundPassage
 from reachnet.text.markup import render
+from reachnet.text.numbers import numbers_in
 from reachnet_agents.qa.support.findings import Claim
 from reachnet_agents.qa.support.headings import statements_for
 from reachnet_agents.qa.support.quoting import quoted
@@ -62,7 +63,15 @@ def evidence_by_terms(sentence: str, passages: Sequence[FoundPassage]) -> list[F
         return []
     other, more = min(read, key=lambda pair: len(new_terms(claim, [*held, *pair[1]])))
     adds_enough = missing - len(new_terms(claim, [*held, *more])) >= _LEAST_NEW_TERMS
-    return [best, other] if adds_enough else [best]
+    lends_a_number = other.source != best.source and _gives_another_number(claim, held)
+    return [best, other] if adds_enough and not lends_a_number else [best]
+
+
+def _gives_another_number(claim: Statement, statements: Sequence[Statement]) -> bool:
+    """Then the claim's own must not be looked for elsewhere, since some document has any number."""
+    closest = min(statements, key=lambda each: len(new_terms(claim, [each])), default=claim)
+    stated, given = (set(numbers_in(each.text)) for each in (claim, closest))
+    return bool(stated and given) and not stated & given
 
 
 def sources_named(references: Sequence[str], sources: Collection[str]) -> set[str]:
