@@ -36,9 +36,13 @@ def main() -> None:
     with importing_for_good():
         from reachnet.settings import load_settings
         from reachnet_cli.launcher.leasing import take_over
+        from reachnet_cli.launcher.origin import record_origin, return_to_origin
 
-    home, settings = Home.locate(), load_settings(arguments.docs)
+    home = Home.locate()
+    docs = return_to_origin(home) if arguments.temporary else arguments.docs
+    settings = load_settings(docs)
     network = Lock(arguments.temporary) if arguments.temporary else take_over(home)
+    record_origin(home, docs)
     return Supervisor(home, settings, network, arguments.port).run(_RESUME)
 
 

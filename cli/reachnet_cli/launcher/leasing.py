@@ -91,7 +91,11 @@ def take_over(home: Home) -> Lock:
                 f"A network already runs on this home, at {home.own_address(COORDINATOR)}. "
                 "Use it, stop it, or set REACH_HOME to another folder."
             )
+        # Commands may outlive their network, and are then waiting for this one.
+        if not is_owned(network_path(home)):
+            return True
         if leases.own():
+            _stop_temporary(home)
             return True
         if not told:
             tell("Waiting for the commands that use the temporary network to finish.")
@@ -101,7 +105,6 @@ def take_over(home: Home) -> Lock:
     try:
         for _ in range(100):
             _wait(drained, _DRAIN_SECONDS, "other commands to finish")
-            _stop_temporary(home)
             if network := own_network(home):
                 return network
             time.sleep(0.05)

@@ -19,6 +19,7 @@ from reachnet.listening import DEFAULT_PORT
 from reachnet.settings import Settings
 from reachnet.store.database import Database
 from reachnet_cli.launcher.child import Report
+from reachnet_cli.launcher.origin import record_origin
 from reachnet_cli.launcher.services import BUILT_IN, find_service
 
 _FOR_ALL = ("reachnet.contracts.goal", "httptools")
@@ -45,6 +46,8 @@ def serve_alone(target: str, port: int | None, docs: list[str]) -> NoReturn:
     if port is None:
         port = DEFAULT_PORT + BUILT_IN.index(target) if target in BUILT_IN else 0
     _entitle(service.name, port)
+    if target == COORDINATOR and not (home := Home.locate()).own_address(target):
+        record_origin(home, docs)
     run_alone(service, port, docs)  # type: ignore[arg-type]  # It takes URLs and names too.
 
 
