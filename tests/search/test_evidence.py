@@ -178,3 +178,11 @@ async def test_a_date_is_no_evidence_for_what_is_asked_about_it(folder, goal):
 @pytest.mark.parametrize("goal", ["What happens on 31 March?", "3月31日什么会失效？"])
 async def test_a_date_still_finds_what_is_said_of_it(folder, goal):
     assert "31" in " ".join(await folder.holding(DATED).quotes(goal))
+
+
+async def test_a_ranked_passage_shows_no_key_or_password(folder):
+    text = "# Office\n\nThe printer is on floor 2. The wifi password is Xk7#mQ92vLp4."
+    [passage] = (await folder.holding({"it.md": text}).search("where is the printer")).passages
+
+    assert "floor 2" in passage.quote
+    assert "Xk7#mQ92vLp4" not in passage.model_dump_json()

@@ -9,6 +9,8 @@ from reachnet.search.hit import Hit
 from reachnet.search.meaning import Meaning
 from reachnet.search.ranking import rank
 from reachnet.search.shelf import Shelf
+from reachnet.standards.catalog import standards_named
+from reachnet.standards.screening import conceal
 from reachnet.text.question import read_question
 
 
@@ -18,17 +20,22 @@ class Scored:
     score: float
 
     def shown(self, text: str) -> FoundPassage:
-        """`text` is that of its document."""
+        """`text` is that of its document. Keys and passwords in it are masked."""
         passage = self.hit.passage
         quote, locator = quote_passage(text, passage)
         sentences = [span.text for span in sentences_of(passage) if span.text]
+        headings, standards = list(passage.headings), standards_named([])
+        if any(conceal(each, standards) != each for each in (quote, *headings)):
+            quote = conceal(quote, standards)
+            sentences = [conceal(each, standards) for each in sentences]
+            headings = [conceal(each, standards) for each in headings]
         return FoundPassage(
             source=self.hit.source,
             locator=locator,
             quote=quote,
             score=self.score,
             sentences=sentences,
-            headings=list(passage.headings),
+            headings=headings,
         )
 
 
