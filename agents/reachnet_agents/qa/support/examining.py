@@ -7,6 +7,7 @@ from functools import cached_property
 from reachnet_agents.qa.support import facts
 from reachnet_agents.qa.support.alignment import LONGEST_COMPARED, Alignment, align
 from reachnet_agents.qa.support.distortions import Distortion, distortions
+from reachnet_agents.qa.support.splices import spliced_date
 from reachnet_agents.qa.support.stances import hardened, lost_hedge, other_account
 from reachnet_agents.qa.support.statements import Statement, covering, runs_of, statements_of
 from reachnet_agents.qa.support.substitutions import to_confirm
@@ -52,7 +53,7 @@ class Examination:
                 modal := hardened(alignment.claim, alignment.source)
             ):
                 return modal
-        return self.missing_fact
+        return self.missing_fact or spliced_date(self.claim, self.statements)
 
     @property
     def missing_fact(self) -> Distortion | None:
