@@ -12,6 +12,8 @@ OF_ONE_CASE = [
     "退款到账了吗？",
     "BK-1000取消了吗？",
     "帮我看看退了没",
+    "Heron 现在有空吗？",
+    "打印机可用吗",
 ]
 OF_A_RULE = [
     "How long does a refund take?",
@@ -19,6 +21,7 @@ OF_A_RULE = [
     "If I cancel, what does it cost?",
     "Could you tell me when refunds are paid?",
     "游泳馆几点开放？",
+    "周末开放吗？",
     "退款需要多久",
 ]
 REQUESTS = [

@@ -133,6 +133,8 @@ def test_a_value_inside_a_message_fills_nothing_else():
         (TEXT, "No ink: tray 2", "No ink: tray 2"),
         (TEXT, 'x="quoted"', "quoted"),
         (COUNT, "about ３ please", 3),
+        (COUNT, "three", 3),
+        (COUNT, "两个小时", 2),
         ({"type": "boolean"}, "否", False),
         ({"type": "array", "items": TEXT}, "red, dark blue", ["red", "dark blue"]),
         ({"type": "string", "pattern": r"^\p{Han}+$"}, "华东", "华东"),
@@ -142,6 +144,12 @@ def test_a_value_inside_a_message_fills_nothing_else():
 def test_an_answer_is_read_for_its_parameter(schema, answer, value):
     [parameter] = parameters({"x": schema})
     assert read_answer(parameter, [parameter], answer) == {"x": value}
+
+
+@pytest.mark.parametrize("answer", ["the same one", "一样", "no one knows"])
+def test_a_number_word_in_an_idiom_is_no_count(answer):
+    [parameter] = parameters({"x": COUNT})
+    assert read_answer(parameter, [parameter], answer) == {}
 
 
 @pytest.mark.parametrize("unit", ["1 ", "a", " 'a", "“", "to ", "low ", "title=", "title={", "a-"])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject, canonical_json
+from reachnet.text.numbers import with_plain_numbers
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import blanked, half_width, without_filler
 from reachnet_agents.worker.arguments.corrections import superseded
@@ -22,7 +23,7 @@ from reachnet_agents.worker.arguments.mentions import Certainty, Mention, labels
 from reachnet_agents.worker.arguments.parameters import Parameter
 
 # Chinese puts a measure word after a number: 12 人, 3 件.
-_COUNTER = lazy_regex(r"(?<=\d)\s*(?:个?人|[位名个件张台份间次天晚元箱])")
+_COUNTER = lazy_regex(r"(?<=\d)\s*(?:个?(?:人|小时|月)|分钟|[位名个件张台份间次天晚元箱])")
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,10 @@ def read_answer(parameter: Parameter, open_ones: Sequence[Parameter], answer: st
         items: list[JsonValue] = [i.strip() for i in re.split("[,，、]", answer) if i.strip()]
         listed = parameter.accepted(items) if items else None
         return {} if listed is None else {parameter.name: listed}
+    if parameter.kind == "number" and not re.search(r"\d", answer):
+        # Only an answer that is nothing but a count: "the same one" and 一样 hold none.
+        in_digits = with_plain_numbers(answer)
+        answer = in_digits if holds_only_values([parameter], in_digits) else answer
     own = read([parameter], answer)
     is_assigned = any(mention.certainty == Certainty.ASSIGNED for mention in own.spans)
     if not is_assigned and (whole := value_of(parameter, answer)) is not None:
