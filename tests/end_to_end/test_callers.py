@@ -198,7 +198,7 @@ async def test_on_every_route_what_is_anothers_looks_like_nothing(network, proce
         kept = [f"/tasks/{task['id']}", hooks]
         assert (await li.post(hooks, json={"id": "hook", "url": network.hook})).is_success
         if process == "coordinator":
-            done = (await start(li, f"How much annual leave do I get? {MARK}"))["id"]
+            done = (await start(li, f"Check order {MARK} in east china"))["id"]
             [approval] = (await li.get("/approvals")).json()
             assert (await li.post(f"/goals/{done}/feedback", json={"text": "Too long."})).is_success
             memory = (await li.get("/memory")).json()[0]["id"]

@@ -44,4 +44,5 @@ def test_no_process_keeps_objects_for_each_goal(network):
 
     # Seven of each ten goals pass through every built-in agent. A cache would grow only once.
     steady = {name: first[name] & second[name] for name in first}
+    del steady["coordinator"]["CallOutcome"]  # It keeps each agent's last 50.
     assert not {(name, kind, n) for name in steady for kind, n in steady[name].items() if n >= 7}

@@ -9,7 +9,7 @@ from reachnet.contracts.evidence import Evidence
 from reachnet.documents.reading import read_document
 from reachnet.documents.spans import Span
 from reachnet.search.excerpts import excerpts_of
-from reachnet_agents.qa.rereading import _faults as faults_in
+from reachnet_agents.qa.rereading import _reread
 from tests.support.properties import examples
 
 MARKS = ["# ", "- ", "1. ", "> ", "    ", "```", "**", "| a | b |\n|-|-|\n| 1 | 2 |\n", "<p>", ","]
@@ -49,8 +49,8 @@ def test_qa_finds_each_quote_at_its_offsets_and_not_beside_them(text, name):
     moved = [q.model_copy(update={"start": q.start + 1, "end": q.end + 1}) for q in quotes]
     moved = [q for q in moved if document.text[q.start : q.end] != q.quote]
 
-    assert not quotes or faults_in(quotes, document.content) == {}
-    assert not moved or len(faults_in(moved, document.content)) == len(moved)
+    assert not quotes or _reread(quotes, document.content, []).faults == {}
+    assert not moved or len(_reread(moved, document.content, []).faults) == len(moved)
 
 
 @examples(150)

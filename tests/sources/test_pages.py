@@ -155,8 +155,8 @@ async def test_qa_rereads_a_page_for_its_user_and_no_other(reading, serve, by_ur
     node, executor = rereading_node(research.runtime.sources), research.runtime.executor
     executor.grant([node])
 
-    assert not (await executor.invoke(node, rereading, on_behalf_of("li"))).by_id
-    assert (await executor.invoke(node, rereading, on_behalf_of("wang"))).by_id
+    assert not (await executor.invoke(node, rereading, on_behalf_of("li"))).faults
+    assert (await executor.invoke(node, rereading, on_behalf_of("wang"))).faults
 
 
 def test_a_file_by_url_is_passed_on_as_one_and_stays_out_of_the_text():

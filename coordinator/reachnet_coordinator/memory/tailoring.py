@@ -40,7 +40,9 @@ class Tailor:
         if not briefing.plan.of_kind("research"):
             return briefing
         intent, plan = briefing.intent, briefing.plan
-        form, applied = await self._form(goal, intent.constraints, context)
+        form, applied, has_rules = await self._form(goal, intent.constraints, context)
+        if not has_rules and intent.constraints == read_form(goal.text)[1]:
+            self._unshaped[goal.id] = form
         rulings = briefing.rulings
         if "pdf" in formats_of(form) and "pdf" not in formats_of(_asked(goal, intent.constraints)):
             try:
@@ -74,24 +76,23 @@ class Tailor:
 
         It is done here and not by the writer, so that no agent stores a remembered term.
         """
-        findings = _findings_in(content)
+        unshaped, findings = self._unshaped.pop(goal.id, None), _findings_in(content)
         if findings is None:
             return content
         constraints = read_form(goal.text)[1]
-        form = self._unshaped.get(goal.id) or (await self._form(goal, constraints, context))[0]
+        form = unshaped or (await self._form(goal, constraints, context))[0]
         screened = _screened(findings, form, goal.case, constraints.language)
         return replace(content, data=screened.model_dump(mode="json"))
 
     async def _form(
         self, goal: Goal, read: Constraints, context: CallContext
-    ) -> tuple[Form, list[str]]:
+    ) -> tuple[Form, list[str], bool]:
+        """With the memories that shaped it, and whether the user has any rules."""
         rules = await self._memories.rules(context)
         form, applied = prefer(
             goal.text, _asked(goal, read), rules, await topics_of(goal.text, rules)
         )
-        if not rules and read == read_form(goal.text)[1]:
-            self._unshaped[goal.id] = form
-        return form, applied
+        return form, applied, bool(rules)
 
 
 def _screened(findings: Findings, form: Form, case: str, default: Language) -> Findings:

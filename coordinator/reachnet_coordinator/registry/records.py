@@ -31,7 +31,7 @@ class OutcomeRow(SQLModel, table=True):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallOutcome:
     at: float
     seconds: float
     error: str = ""
@@ -62,11 +62,11 @@ class TrackRecords:
     def __init__(self, database: Database) -> None:
         database.create([_ROWS])
         self._database = database
-        self._recent: defaultdict[str, deque[Outcome]] = defaultdict(_latest)
+        self._recent: defaultdict[str, deque[CallOutcome]] = defaultdict(_latest)
         self._is_read = False
 
     def note(self, agent: str, seconds: float, error: str = "") -> asyncio.Future[None]:
-        outcome = Outcome(time.time(), seconds, error[:_LONGEST_ERROR])
+        outcome = CallOutcome(time.time(), seconds, error[:_LONGEST_ERROR])
         row = {"id": uuid4().hex, "agent": agent, **vars(outcome)}
 
         def write(db: Connection) -> None:
@@ -79,7 +79,7 @@ class TrackRecords:
     async def of(self, agent: str) -> TrackRecord:
         query = select(*_COLUMNS).where(_ROWS.c.agent == agent).order_by(_ROWS.c.at)
         rows = await self._database.run(lambda db: db.execute(query).all())
-        return summed_up([Outcome(*row) for row in rows])
+        return summed_up([CallOutcome(*row) for row in rows])
 
     async def forget(self, agent: str) -> None:
         statement = delete(_ROWS).where(_ROWS.c.agent == agent)
@@ -94,7 +94,7 @@ class TrackRecords:
         rows = await self._database.run(lambda db: db.execute(_RECENT, since).all())
         self._recent.clear()
         for agent, *fields in rows:
-            self._recent[agent].append(Outcome(*fields))
+            self._recent[agent].append(CallOutcome(*fields))
         self._is_read = True
 
     def form_of(self, agent: str) -> Form:
@@ -103,11 +103,11 @@ class TrackRecords:
         return _form(outcomes, now) if outcomes else Form()
 
 
-def _latest() -> deque[Outcome]:
+def _latest() -> deque[CallOutcome]:
     return deque(maxlen=KEPT_CALLS)
 
 
-def summed_up(outcomes: Sequence[Outcome]) -> TrackRecord:
+def summed_up(outcomes: Sequence[CallOutcome]) -> TrackRecord:
     seconds = [each.seconds for each in outcomes if not each.error]
     return TrackRecord(
         calls=len(outcomes),
@@ -117,7 +117,7 @@ def summed_up(outcomes: Sequence[Outcome]) -> TrackRecord:
     )
 
 
-def _form(outcomes: Sequence[Outcome], now: float) -> Form:
+def _form(outcomes: Sequence[CallOutcome], now: float) -> Form:
     record, last = summed_up(outcomes), outcomes[-1]
     just_failed = bool(last.error) and last.at > now - _JUST_NOW_SECONDS
     return Form(record.success_rate or 0.0, record.median_seconds, just_failed)
