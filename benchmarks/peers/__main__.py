@@ -39,8 +39,8 @@ def rows_of(group: str, arguments: argparse.Namespace) -> Iterator[Row]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=_GROUPS, default=_GROUPS)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--seconds", type=float, default=3, help="of each load")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=2, help="of each load")
     parser.add_argument("--docs", type=Path, help="the folder that questions are asked of")
     arguments = parser.parse_args()
     for peer in ("sdk", "adk"):

@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -52,13 +53,12 @@ class Row:
 def tasks(rounds: int, seconds: float) -> Iterator[Row]:
     def measure(server: Running) -> dict[str, float]:
         load = partial(apply_load, server.port, expected="Hello")
-        load(1, 0.5, "Hello")
         return {
             "small": load(32, seconds, "Hello").per_second,
             "large": load(32, seconds / 2, "Hello " * 10_000).per_second,
         }
 
-    found = _in_turns({OURS: systems.our_echo, **_SDK}, measure, rounds)
+    found = _side_by_side({OURS: systems.our_echo, **_SDK}, measure, rounds)
     yield from _against(found, "small", "A2A tasks/s, 32 callers", (10, 1), less_is_better=False)
     yield from _against(found, "large", "The same, 60 kB each", (None, None), less_is_better=False)
 
@@ -68,14 +68,12 @@ def goals(rounds: int, seconds: float) -> Iterator[Row]:
         def load(callers: int, seconds: float) -> Load:
             return apply_load(pipeline.port, callers, seconds, GOAL, "Done by publishing")
 
-        load(1, 0.5)  # The SDK makes its table at the first request, and two would race.
-        load(4, 1)
         return {
             "latency": 1000 * load(1, seconds).median_seconds,
             "rate": load(32, 2 * seconds).per_second,
         }
 
-    found = _in_turns({OURS: systems.our_pipeline, **_ADK}, measure, rounds)
+    found = _side_by_side({OURS: systems.our_pipeline, **_ADK}, measure, rounds)
     yield from _against(found, "rate", "Four-stage goals/s, 32 callers", (4, 1), False)
     yield from _against(found, "latency", "The same, ms for one caller", (4, None))
 
@@ -119,11 +117,33 @@ Figures = dict[str, dict[str, float]]
 def _in_turns(
     recipes: Mapping[str, Recipe], measure: Callable[[Running], dict[str, float]], rounds: int
 ) -> Figures:
+    """Each is started anew for each round."""
     taken: dict[str, list[dict[str, float]]] = {name: [] for name in recipes}
     for _ in range(rounds):
         for name, recipe in recipes.items():
             with running(recipe) as system:
                 taken[name].append(measure(system))
+    return _medians(taken)
+
+
+def _side_by_side(
+    recipes: Mapping[str, Recipe], measure: Callable[[Running], dict[str, float]], rounds: int
+) -> Figures:
+    """All stay up and one works at a time, so that a slow spell of the machine falls on each."""
+    taken: dict[str, list[dict[str, float]]] = {name: [] for name in recipes}
+    with ExitStack() as stack:
+        started = {name: stack.enter_context(running(each)) for name, each in recipes.items()}
+        for system in started.values():
+            # One caller first: the SDK makes its table at the first request, and two would race.
+            for callers in (1, 4):
+                apply_load(system.port, callers, 0.5, GOAL, "")
+        for _ in range(rounds):
+            for name, system in started.items():
+                taken[name].append(measure(system))
+    return _medians(taken)
+
+
+def _medians(taken: Mapping[str, list[dict[str, float]]]) -> Figures:
     return {
         name: {key: statistics.median(each[key] for each in all_) for key in all_[0]}
         for name, all_ in taken.items()

@@ -4,6 +4,7 @@ It is served with the defaults, and returns the least that the real coordinator 
 """
 
 import sys
+from functools import cache
 
 from reachnet.a2a.agent import Agent, Assignment, Service
 from reachnet.a2a.cards import built_in_card
@@ -20,13 +21,15 @@ QUOTE = "Staff get 25 days of leave."
 CITATION = Citation(source="leave.md", locator="line 1", quote=QUOTE)
 
 
-def research(_: Content) -> Content:
+@cache
+def research() -> Content:
     place = {"collection": "default", "hash": sha256(QUOTE), "start": 0, "end": len(QUOTE)}
     evidence = Evidence(id="e1", confidence=0.9, **place, **dict(CITATION))
     return Content.of(Findings(evidence=[evidence]))
 
 
-def writing(_: Content) -> Content:
+@cache
+def writing() -> Content:
     block = Block(sentences=[Sentence(text=QUOTE, evidence=["e1"])])
     return Content.of(Draft(title="Leave", sections=[Section(blocks=[block])]))
 
@@ -38,21 +41,22 @@ def qa(content: Content) -> Content:
     return Content.of(Verdict(manuscript_hash=hash_, standards=standards, grades=["quoted"]))
 
 
-def publishing(_: Content) -> Content:
+@cache
+def publishing() -> Content:
     sentence = ReportSentence(text=QUOTE, grade="quoted", citations=[CITATION])
     report = Report(markdown=f"{QUOTE} Done by publishing.", sentences=[sentence])
     return Content.of(report, report.markdown, [File("report.md", report.markdown.encode())])
 
 
 name, port = sys.argv[1:]
-work = {each.__name__: each for each in (research, writing, qa, publishing)}[name]
+canned = {each.__name__: each for each in (research, writing, publishing)}.get(name)
 
 
 class Stage(Agent):
     card = built_in_card(name)
 
     async def handle(self, assignment: Assignment) -> Content:
-        return work(assignment.content)
+        return canned() if canned else qa(assignment.content)
 
 
 run_alone(Service(name, Stage), int(port))
