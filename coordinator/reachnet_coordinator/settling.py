@@ -44,7 +44,7 @@ async def settle(
 
 async def _compare(findings: Findings, briefing: Briefing, delegation: Delegation) -> Comparison:
     [check] = briefing.plan.of_kind("check")
-    request = Content.of(ComparisonRequest(findings=findings))
+    request = Content.tersely(ComparisonRequest(findings=findings))
     errand = delegation.errand(check.model_copy(update={"id": "compare"}), request, may_fail=True)
     [delivery] = await delegation.run([errand])
     try:

@@ -239,4 +239,5 @@ async def test_a_key_that_was_used_after_the_backup_opens_no_second_task(home, a
     await go_back(home, archive)
 
     with running(home, "worker") as runtime, pytest.raises(UsageError, match="no longer kept"):
-        await TaskStore(runtime.database).load_by_key(task, "operator")
+        again = transitions.opened(task, new_message(Content("Hi"), Role.ROLE_USER), Caller())
+        await TaskStore(runtime.database).save(again, is_new=True)

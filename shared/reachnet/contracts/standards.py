@@ -43,15 +43,15 @@ class Rule(Section):
     since: datetime.date | None = None
     allow_undated: bool = False
     min_trust: Trust | None = None
-    sources: Phrases = []
+    sources: Phrases = Field(default_factory=list)
     language: Language | None = None
     max_sentences: Count | None = None
     max_words: Count | None = None
     min_words: Count | None = None
     keep_first: bool = False
     """A first sentence that is too long by itself is only warned of."""
-    sections: Phrases = []
-    terms: Phrases = []
+    sections: Phrases = Field(default_factory=list)
+    terms: Phrases = Field(default_factory=list)
     skill: StandardId | None = None
     """The name of a check that the operator installed. It is never a path."""
 

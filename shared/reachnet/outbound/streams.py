@@ -15,6 +15,7 @@ from typing import Self
 import httpcore
 
 _TRUSTED_SECONDS = 0.05
+_BUFFERED_BYTES = 2**16
 
 
 class Stream(httpcore.AsyncNetworkStream):
@@ -36,7 +37,7 @@ class Stream(httpcore.AsyncNetworkStream):
         if self._writer.is_closing():
             raise httpcore.WriteError("The connection is closed.")
         self._writer.write(buffer)
-        if self._writer.transport.get_write_buffer_size():
+        if self._writer.transport.get_write_buffer_size() > _BUFFERED_BYTES:
             async with _within(timeout, httpcore.WriteTimeout, httpcore.WriteError):
                 await self._writer.drain()
 

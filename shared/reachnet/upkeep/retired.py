@@ -2,10 +2,9 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 from sqlmodel import Field, SQLModel
 
-from reachnet.errors import UsageError
 from reachnet.store.tables import insert_new, table_of
 
 
@@ -15,17 +14,8 @@ class RetiredRow(SQLModel, table=True):
 
 
 RETIRED = table_of(RetiredRow)
-_FIND = select(RETIRED.c.id).where(RETIRED.c.id == bindparam("id"))
 
 
 def retire(db: Connection, tasks: Collection[str]) -> None:
     if tasks:
         db.execute(insert_new(RETIRED), [{"id": task} for task in tasks])
-
-
-def refuse_if_retired(db: Connection, task: str) -> None:
-    if db.scalar(_FIND, {"id": task}):
-        raise UsageError(
-            "That idempotency key was used before, and its task is no longer kept. "
-            "Nothing was run. To do the work again, send a new key."
-        )

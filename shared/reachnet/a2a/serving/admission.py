@@ -83,6 +83,9 @@ class TaskLimits:
         finally:
             del self._starting[task_id]
 
+    def has_room(self, caller: Caller, size: int, runs: Mapping[str, Run]) -> bool:
+        return not self._why_not(caller, size, runs)
+
     def _why_not(self, caller: Caller, size: int, runs: Mapping[str, Run]) -> str:
         starting = [each for task_id, each in self._starting.items() if task_id not in runs]
         if len(runs) + len(starting) >= self._limits.active_tasks:

@@ -133,11 +133,16 @@ class Lifecycle:
     async def _open(
         self, task_id: str, message: Message, key: str, caller: Caller, webhook: Webhook | None
     ) -> Run | Task:
-        if key and (earlier := await self.store.load_by_key(task_id, caller.user)):
+        opened = transitions.opened(task_id, message, caller)
+        # Most keys are new, so the store is asked for one only if it has to be.
+        if self._admission.has_room(caller, opened.size, self._runs.here):
+            with suppress(Outdated):
+                return await self._admit(opened, caller, webhook, is_new=True)
+        if key and (earlier := await self.store.load(task_id, caller.user)):
             if not _repeats(message, earlier.task.history[0], caller):
                 raise UsageError("That idempotency key was used for another message.")
             return await self._repeated(earlier, webhook)
-        return await self._admit(transitions.opened(task_id, message, caller), caller, webhook)
+        return await self._admit(opened, caller, webhook, is_new=True)
 
     async def _answer(
         self, task_id: str, message: Message, key: str, caller: Caller, webhook: Webhook | None
@@ -158,9 +163,11 @@ class Lifecycle:
         answered = transitions.answered(stored, message, self._agent.runtime.verifier)
         return await self._admit(answered, caller, webhook)
 
-    async def _admit(self, stored: StoredTask, caller: Caller, webhook: Webhook | None) -> Run:
+    async def _admit(
+        self, stored: StoredTask, caller: Caller, webhook: Webhook | None, is_new: bool = False
+    ) -> Run:
         with self._admission.place(stored.task.id, caller, stored.size, self._runs.here):
-            return await self._runs.start(stored, webhook)
+            return await self._runs.start(stored, webhook, is_new=is_new)
 
     async def _repeated(self, stored: StoredTask, webhook: Webhook | None) -> Run | Task:
         if webhook:

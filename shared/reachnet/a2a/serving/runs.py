@@ -63,10 +63,15 @@ class Runs:
         return failed.task
 
     async def start(
-        self, stored: StoredTask, webhook: Webhook | None = None, *, notify: bool = True
+        self,
+        stored: StoredTask,
+        webhook: Webhook | None = None,
+        *,
+        notify: bool = True,
+        is_new: bool = False,
     ) -> Run:
         # Shielded, so that a caller who hangs up cannot leave a stored task with no run.
-        return await asyncio.shield(self._save_and_run(stored, webhook, notify))
+        return await asyncio.shield(self._save_and_run(stored, webhook, notify, is_new))
 
     def let_go(self, run: Run, outcome: Task | StoreError | None = None) -> None:
         """Stop its handler. With no outcome, its followers stay for that of its next owner."""
@@ -98,9 +103,11 @@ class Runs:
         self.elsewhere.add(run)
         return run
 
-    async def _save_and_run(self, stored: StoredTask, webhook: Webhook | None, notify: bool) -> Run:
+    async def _save_and_run(
+        self, stored: StoredTask, webhook: Webhook | None, notify: bool, is_new: bool
+    ) -> Run:
         run = Run(stored := replace(stored, owner=self._lease.id, progress=None))
-        await self._store.save(stored, webhook, notify=notify)
+        await self._store.save(stored, webhook, notify=notify, is_new=is_new)
         self.activity.set()
         if stored.owner != self._lease.id:
             return self._followed(run)

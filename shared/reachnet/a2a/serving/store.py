@@ -1,5 +1,6 @@
 """The durable store of one process's tasks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -7,7 +8,18 @@ from itertools import accumulate
 from a2a.types import ListTasksRequest, ListTasksResponse, Message, Task, TaskState
 from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
 from a2a.utils.task import ListTasksCursor, decode_list_tasks_cursor, encode_list_tasks_cursor
-from sqlalchemy import BigInteger, Connection, Index, Row, bindparam, func, select, text, tuple_
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Index,
+    Row,
+    bindparam,
+    exists,
+    func,
+    select,
+    text,
+    tuple_,
+)
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
@@ -20,7 +32,7 @@ from reachnet.errors import RunError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database, table_of
-from reachnet.upkeep.retired import RETIRED, refuse_if_retired
+from reachnet.upkeep.retired import RETIRED
 
 PAGE_BYTES = 16 * 2**20
 """A page of tasks ends early at this size, since each may hold its attachments."""
@@ -79,6 +91,9 @@ _SAVE = _INSERT.on_conflict_do_update(
     set_={name: _INSERT.excluded[name] for name in _CHANGING},
     where=_TASKS.c.version < _INSERT.excluded.version,
 ).returning(push.HAS_WEBHOOKS)
+_OPEN = _INSERT.on_conflict_do_nothing().returning(
+    exists().where(RETIRED.c.id == bindparam("watched"))
+)
 _STORED = select(*_TASKS.c["task", "caller", "answers", "restarts", "version", "progress"])
 _LOAD = _STORED.where(_TASKS.c.id == bindparam("id"), _TASKS.c.user == bindparam("user"))
 
@@ -91,9 +106,17 @@ class TaskStore:
         self.outbox = Outbox(database)
 
     async def save(
-        self, stored: StoredTask, webhook: Webhook | None = None, *, notify: bool = True
+        self,
+        stored: StoredTask,
+        webhook: Webhook | None = None,
+        *,
+        notify: bool = True,
+        is_new: bool = False,
     ) -> None:
-        """Commit the task, a new webhook of its, and the notifications of its state, together."""
+        """Commit the task, a new webhook of its, and the notifications of its state, together.
+
+        Raises `Outdated` if the store has this change's successor or, for a new task, its id.
+        """
         task = stored.task
         row = {
             "watched": task.id,
@@ -112,7 +135,8 @@ class TaskStore:
         }
 
         def write(db: Connection) -> bool | None:
-            if (is_watched := db.scalar(_SAVE, row)) is None:
+            is_watched = _open(db, row) if is_new else db.scalar(_SAVE, row)
+            if is_watched is None:
                 return None
             if webhook:
                 push.put_webhook(db, webhook)
@@ -136,17 +160,6 @@ class TaskStore:
         key = {"id": task_id, "user": user}
         row = await self._database.run(lambda db: db.execute(_LOAD, key).first())
         return _stored(row) if row else None
-
-    async def load_by_key(self, task_id: str, user: str) -> StoredTask | None:
-        """As `load`, for an idempotency key's task. Raises if that is no longer kept."""
-
-        def read(db: Connection) -> StoredTask | None:
-            if row := db.execute(_LOAD, {"id": task_id, "user": user}).first():
-                return _stored(row)
-            refuse_if_retired(db, task_id)
-            return None
-
-        return await self._database.run(read)
 
     async def page(self, request: ListTasksRequest, user: str) -> ListTasksResponse:
         """One page of the user's tasks, the most recently changed first."""
@@ -178,6 +191,17 @@ class TaskStore:
             return page
 
         return await self._database.run(read)
+
+
+def _open(db: Connection, row: Mapping[str, object]) -> bool | None:
+    """None if the id is taken, and otherwise that nobody watches the task yet."""
+    was_retired = db.scalar(_OPEN, row)
+    if was_retired:
+        raise UsageError(
+            "That idempotency key was used before, and its task is no longer kept. "
+            "Nothing was run. To do the work again, send a new key."
+        )
+    return None if was_retired is None else False
 
 
 def progress_in(stored: bytes | None) -> Content | None:
