@@ -73,7 +73,8 @@ async def follow_goal(connection: Connection, task: Task, out: Path | None, as_j
     events = GoalEvents(partial(tell_event, goal), tell)
     if any(request.call == "deliver" for request in told):
         events = GoalEvents(lambda _: None, tell)  # Its steps were told, and receipts say the rest.
-    task = await attend(connection, await connection.local(), task, events.progress)
+    with _saying_it_is_kept(goal, task):
+        task = await attend(connection, await connection.local(), task, events.progress)
     result = collect_again(connection.home, task, out)
     code = _conclude(task, result, as_json, events, told)
     if result_of(task).files and not (result.outputs or result.waiting):
