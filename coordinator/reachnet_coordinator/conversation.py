@@ -22,10 +22,15 @@ from reachnet_coordinator.sequels import Sequel, inherit, sequel_of
 
 _LOOKED_BACK = 10
 _TASKS = table_of(TaskRow)
-_OTHERS = select(_TASKS.c.updated, _TASKS.c.id).where(
-    _TASKS.c.context == bindparam("context"),
-    _TASKS.c.user == bindparam("user"),
-    _TASKS.c.id != bindparam("id"),
+_OTHERS = (
+    select(_TASKS.c.id)
+    .where(
+        _TASKS.c.context == bindparam("context"),
+        _TASKS.c.user == bindparam("user"),
+        _TASKS.c.id != bindparam("id"),
+    )
+    .order_by(_TASKS.c.updated.desc())
+    .limit(_LOOKED_BACK)
 )
 
 
@@ -112,9 +117,7 @@ class Conversations:
                 raise UsageError("That goal has no result to follow. Wait for it, or start afresh.")
             return stored.task
         key = {"context": assignment.conversation, "user": user, "id": assignment.context.task}
-        # Sorted here: ORDER BY has SQLite walk all the user's tasks instead of the context's few.
-        others = await self._database.run(lambda db: db.execute(_OTHERS, key).all())
-        for _, task in sorted(others, reverse=True)[:_LOOKED_BACK]:
+        for task in await self._database.run(lambda db: db.scalars(_OTHERS, key).all()):
             if (stored := await self._tasks.load(task, user)) and _can_be_followed(stored.task):
                 return stored.task
         return None

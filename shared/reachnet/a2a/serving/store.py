@@ -48,12 +48,14 @@ class TaskRow(SQLModel, table=True):
     __tablename__ = "task"
     __table_args__ = (
         Index("task_by_user", "user", "updated"),
+        # With the user too, or SQLite would walk all of theirs to find a conversation's few.
+        Index("task_by_context", "context", "user", "updated"),
         Index("task_by_state", "state", "updated"),
         Index("task_winding_up", "updated", sqlite_where=text(IS_WINDING_UP)),
     )
     id: str = Field(primary_key=True)
     user: str
-    context: str = Field(index=True)
+    context: str
     state: int
     updated: int = Field(sa_type=BigInteger)
     restarts: int
