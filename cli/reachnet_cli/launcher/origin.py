@@ -12,18 +12,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 from sqlalchemy import inspect, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from reachnet.a2a.serving.ownership import HAS_WORK
 from reachnet.configfile import read_text
 from reachnet.contracts.base import Contract
 from reachnet.errors import ConfigurationError
 from reachnet.files import write_atomically
-from reachnet.home import COORDINATOR, Home
+from reachnet.home import Home
 from reachnet.settings import CONFIG_FILE
-from reachnet.store.place import place_of, store_error, stores_on
-
-_GOALS = f"agent-{COORDINATOR}"
+from reachnet.store.place import stores_on
+from reachnet.upkeep.stores import GOALS, connected
 
 
 class Origin(Contract):
@@ -76,15 +74,7 @@ def _path(home: Home) -> Path:
 
 
 def _has_work(home: Home) -> bool:
-    if _GOALS not in stores_on(home):
+    if GOALS not in stores_on(home):
         return False
-    place = place_of(home, _GOALS)
-    engine = place.engine()
-    try:
-        with engine.connect() as connection:
-            has_tasks = inspect(connection).has_table("task")
-            return has_tasks and bool(connection.scalar(select(HAS_WORK)))
-    except SQLAlchemyError as error:
-        raise store_error(place, error) from error
-    finally:
-        engine.dispose()
+    with connected(home, GOALS) as connection:
+        return inspect(connection).has_table("task") and bool(connection.scalar(select(HAS_WORK)))

@@ -18,6 +18,7 @@ from reachnet.identity.tokens import operator_hash
 from reachnet.listening import DEFAULT_PORT
 from reachnet.settings import Settings
 from reachnet.store.database import Database
+from reachnet.upkeep.stores import GOALS
 from reachnet_cli.launcher.child import Report
 from reachnet_cli.launcher.origin import record_origin
 from reachnet_cli.launcher.services import BUILT_IN, find_service
@@ -87,7 +88,7 @@ async def _invitation(home: Home, coordinator_url: str) -> str:
     from reachnet.identity.signins import SignIns
 
     try:
-        with closing(Database(home, f"agent-{COORDINATOR}")) as database:
+        with closing(Database(home, GOALS)) as database:
             link = await SignIns(database).link(operator_hash(home), coordinator_url)
     except ReachError as error:  # The network is of use without it.
         return f"No sign-in link was made. {error} `reach console` makes one."
