@@ -11,14 +11,22 @@ from a2a.types import Role, Task
 
 from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content
-from reachnet.a2a.tasks import new_message, result_of
+from reachnet.a2a.tasks import new_message
 from reachnet.api.events import Event, GoalEvents, approvals_before
 from reachnet.contracts.asking import ApprovalRequest
 from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.errors import NodeError, ReachError
 from reachnet_cli.attending import attend
 from reachnet_cli.connection import Connection
-from reachnet_cli.results import collect, collect_again, exit_code, present, tell_event, wording_for
+from reachnet_cli.results import (
+    collect,
+    collect_again,
+    exit_code,
+    present,
+    tell_event,
+    tell_if_unwritten,
+    wording_for,
+)
 from reachnet_cli.terminal import show_json, tell
 
 _BATCH_CONCURRENCY = 8
@@ -77,8 +85,7 @@ async def follow_goal(connection: Connection, task: Task, out: Path | None, as_j
         task = await attend(connection, await connection.local(), task, events.progress)
     result = collect_again(connection.home, task, out)
     code = _conclude(task, result, as_json, events, told)
-    if result_of(task).files and not (result.outputs or result.waiting):
-        tell(wording_for(goal)("not_written", id=task.id))
+    tell_if_unwritten(task, result)
     return code
 
 

@@ -11,7 +11,7 @@ from reachnet.errors import RunError
 from reachnet.files import locked_folder, write_atomically
 from reachnet.home import Home
 from reachnet.reports.formats import MANIFEST_SUFFIX, MEDIA_TYPES
-from reachnet.stamp import subject_if_sealed
+from reachnet.stamp import any_mark_of, subject_if_sealed
 from reachnet.text.slugs import slug_of
 
 
@@ -42,9 +42,11 @@ def remember_folder(home: Home, task_id: str, out: Path) -> None:
     _record(home, task_id).write_text(json.dumps(str(out.resolve())))
 
 
-def recall_outputs(home: Home, goal_id: str) -> list[Path]:
+def recall_outputs(home: Home, goal_id: str, files: Sequence[File]) -> list[Path]:
+    """Where the goal's `files` were written, and have not since been removed or replaced."""
     paths = _recall(home, goal_id)
-    return [Path(path) for path in paths] if isinstance(paths, list) else []
+    written = map(Path, paths) if isinstance(paths, list) else ()
+    return [path for path in written if _holds_one_of(files, path)]
 
 
 def recall_folder(home: Home, task_id: str) -> Path | None:
@@ -54,6 +56,18 @@ def recall_folder(home: Home, task_id: str) -> Path | None:
 
 def from_here(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _holds_one_of(files: Sequence[File], path: Path) -> bool:
+    """A report that was edited still bears its mark."""
+    try:
+        present = path.read_bytes()
+    except OSError:
+        return False
+    if any(present == file.content for file in files):
+        return True
+    mark = any_mark_of(present)
+    return mark is not None and any(mark == any_mark_of(file.content) for file in files)
 
 
 def _recall(home: Home, task_id: str) -> object:

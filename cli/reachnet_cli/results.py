@@ -34,11 +34,11 @@ _PHRASES = Phrasebook("reachnet_cli")
 
 def collect(home: Home, task: Task, out: Path | None) -> GoalResult:
     """The result, with its files written to `out`, or else with where they were written before."""
-    result = goal_result(task)
+    result, files = goal_result(task), result_of(task).files
     if out is None:
-        paths = recall_outputs(home, task.id)
+        paths = recall_outputs(home, task.id, files)
     else:
-        paths = write_outputs(result_of(task).files, out, result.goal)
+        paths = write_outputs(files, out, result.goal)
         remember_outputs(home, task.id, paths)
         if result.waiting and not paths:
             remember_folder(home, task.id, out)
@@ -49,8 +49,13 @@ def collect_again(home: Home, task: Task, out: Path | None) -> GoalResult:
     """After an answer or a decision. With no `out`, files go only where the goal's were to go."""
     if folder := out or recall_folder(home, task.id):
         return collect(home, task, folder)
-    paths = [str(from_here(path)) for path in recall_outputs(home, task.id)]
+    paths = [str(from_here(path)) for path in recall_outputs(home, task.id, result_of(task).files)]
     return goal_result(task).model_copy(update={"outputs": paths})
+
+
+def tell_if_unwritten(task: Task, result: GoalResult) -> None:
+    if result_of(task).files and not (result.outputs or result.waiting):
+        tell(wording_for(result.goal)("not_written", id=task.id))
 
 
 def exit_code(task: Task, result: GoalResult) -> int:

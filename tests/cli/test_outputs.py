@@ -1,8 +1,9 @@
 import pytest
 
 from reachnet.a2a.content import File
+from reachnet.home import Home
 from reachnet.stamp import stamp, stamp_of
-from reachnet_cli.outputs import write_outputs
+from reachnet_cli.outputs import recall_outputs, remember_outputs, write_outputs
 from reachnet_cli.terminal import show, show_json
 
 
@@ -79,3 +80,26 @@ def test_a_manifest_whose_report_was_deleted_frees_its_name(tmp_path):
     (tmp_path / "report.html").unlink()
 
     assert publish_set(tmp_path, "Travel", "New") == ["report.html"]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_named"),
+    [
+        (stamp("Old", "Leave?"), True),
+        ("My remark. " + stamp("Old", "Leave?"), True),
+        (stamp("New", "Leave?"), False),
+        (stamp("Old", "Travel?"), False),
+        ("My notes", False),
+        (None, False),
+    ],
+    ids=["kept", "edited", "run again", "another goal", "another file", "deleted"],
+)
+def test_a_goal_names_a_file_only_while_that_holds_its_report(tmp_path, later, is_named):
+    home, files = Home(tmp_path / "home"), [File("report.md", stamp("Old", "Leave?").encode())]
+    [path] = write_outputs(files, tmp_path, "Leave?")
+    remember_outputs(home, "goal", [path])
+    path.unlink()
+    if later:
+        path.write_text(later)
+
+    assert recall_outputs(home, "goal", files) == [path] * is_named

@@ -56,7 +56,7 @@ def show_goal(
         return await client.get(coordinator, goal_id, with_history=True)
 
     task = on_network(work)
-    from reachnet_cli.results import collect, present
+    from reachnet_cli.results import collect, present, tell_if_unwritten
 
     result = collect(Home.locate(), task, out)
     if not as_json:
@@ -65,6 +65,7 @@ def show_goal(
         show_table(["step", "agent", "state", "seconds", "tokens"], rows)
         show("")
     present(result, as_json)
+    tell_if_unwritten(task, result)
 
 
 @app.command()
