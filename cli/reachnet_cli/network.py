@@ -12,6 +12,7 @@ from reachnet.home import Home
 from reachnet_cli.downloads import telling_downloads
 from reachnet_cli.launcher.leasing import leased
 from reachnet_cli.launcher.locks import running_network
+from reachnet_cli.launcher.spawning import LAUNCHER
 from reachnet_cli.remote import Remote, stated_remote
 
 if TYPE_CHECKING:
@@ -24,11 +25,12 @@ T = TypeVar("T")
 Work = Callable[["Connection"], Awaitable[T]]
 
 
-def on_network(work: Work[T]) -> T:
+def on_network(work: Work[T], continues: str = "") -> T:
+    """`continues` is the id of a goal or an approval, whose settings a new network must have."""
     remote, home = stated_remote(), Home.locate()
     if remote:
         return connected(home, work, remote)
-    with leased(home) as lease:
+    with leased(home, [*LAUNCHER, f"--continues={continues}"]) as lease:
         import_module("reachnet_cli.connection")  # Slow, so it is done while the network starts.
         lease.wait_until_ready()
         return connected(home, partial(_work_then_announce, work))

@@ -4,13 +4,14 @@ import asyncio
 
 from tests.end_to_end.test_processes import writer  # noqa: F401
 from tests.support.command import HANDBOOK, eventually
+from tests.support.receivers import SECRET, robots
 
 GOAL = "How many days of annual leave do employees get?"
+HOOK = '[channels.hook]\nkind = "webhook"\nurl_variable = "HOOK"\nsecret_variable = "HOOK_KEY"'
 
 
 async def test_a_goal_is_resumed_with_its_own_settings_or_not_at_all(reach, writer, tmp_path):  # noqa: F811
-    hook = '[channels.hook]\nkind = "webhook"\nurl_variable = "HOOK"\nsecret_variable = "HOOK_KEY"'
-    (reach.folder / "reach.toml").write_text(hook)
+    (reach.folder / "reach.toml").write_text(HOOK)
     secrets = {"HOOK": "http://127.0.0.1:9/never-approved", "HOOK_KEY": "a-key-for-tests"}
     reach.environment |= secrets
     with reach.up("--docs", HANDBOOK) as network:
@@ -37,3 +38,18 @@ async def test_a_goal_is_resumed_with_its_own_settings_or_not_at_all(reach, writ
     assert "HOOK" in without_a_variable.stderr
     assert shown.json["state"] == "input_required"
     assert "25 days" in shown.json["report"]["markdown"]
+
+
+def test_an_approval_from_another_folder_sends_through_the_goals_own_channel(reach, tmp_path):
+    (reach.folder / "reach.toml").write_text(HOOK)
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (elsewhere / "reach.toml").write_text("")
+    with robots() as hooks:
+        reach.environment |= {"HOOK": hooks.url("webhook"), "HOOK_KEY": SECRET}
+        reach("run", GOAL, "--docs", HANDBOOK, "--to", "hook")
+        reach.folder = elsewhere
+        [approval] = reach("approvals", "list", "--json").json
+
+        approved = reach("approvals", "approve", approval["id"], "--json")
+
+    assert (approved.json["state"], len(hooks.taken)) == ("completed", 1)

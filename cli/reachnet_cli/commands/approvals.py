@@ -85,4 +85,4 @@ def _decide(
             return await follow_goal(connection, task, out, as_json)
         return await follow_call(connection, peer, task, out, as_json)
 
-    return on_network(work)
+    return on_network(work, continues=approval_id)

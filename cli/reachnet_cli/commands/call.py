@@ -41,4 +41,4 @@ def call(
         return await follow_call(connection, peer, sent, out, as_json)
 
     needs_none = "://" in agent and not is_remote()
-    raise typer.Exit(connected(Home.locate(), work) if needs_none else on_network(work))
+    raise typer.Exit(connected(Home.locate(), work) if needs_none else on_network(work, task))

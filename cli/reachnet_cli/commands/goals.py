@@ -101,7 +101,7 @@ def answer(goal_id: GoalId, text: str, out: LaterOut = None, as_json: Json = Fal
         task = await attending.answer(connection, await connection.local(), goal_id, message)
         return await follow_goal(connection, task, out, as_json)
 
-    raise typer.Exit(on_network(work))
+    raise typer.Exit(on_network(work, continues=goal_id))
 
 
 @app.command()

@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("--port", type=int)
     parser.add_argument("--docs", action="append", default=[])
     parser.add_argument("--temporary", type=int, metavar="LOCK_DESCRIPTOR")
+    parser.add_argument("--continues", default="", metavar="GOAL_OR_APPROVAL")
     parser.add_argument(_RESUME, type=int, metavar="STATE_DESCRIPTOR")
     arguments = parser.parse_args()
     if arguments.serve:
@@ -39,7 +40,7 @@ def main() -> None:
         from reachnet_cli.launcher.origin import record_origin, return_to_origin
 
     home = Home.locate()
-    docs = return_to_origin(home) if arguments.temporary else arguments.docs
+    docs = return_to_origin(home, arguments.continues) if arguments.temporary else arguments.docs
     settings = load_settings(docs)
     network = Lock(arguments.temporary) if arguments.temporary else take_over(home)
     record_origin(home, docs)
