@@ -22,7 +22,7 @@ def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
     (tmp_path / "docs/leave.md").write_text("# Leave\n\nStaff get 25 days of annual leave.\n")
     with robots() as hooks:
         reach.environment |= {"HOOK_URL": hooks.url("webhook"), "HOOK_SIGNING": SECRET}
-        with reach.up():
+        with reach.up() as network:
             asked = ("run", "How many days of annual leave?", "--docs", "docs", "--to", "hook")
             goal = reach(*asked, "--json").json["id"]
             (tmp_path / "docs/leave.md").unlink()
@@ -33,6 +33,8 @@ def test_a_running_network_is_backed_up_restored_and_pruned(new_home, tmp_path):
 
             restored = reach("restore", archive, "--json").json
 
+            told = [network.stderr.readline().split(".")[0] for _ in range(2)]
+            assert told == ["Paused for a restore", "Ready again"]
             assert (restored["unfinished"], before.is_running()) == ([goal], False)
             [again] = reach("approvals", "list", "--json").json
             shown = reach("goals", "show", goal, "--json").json

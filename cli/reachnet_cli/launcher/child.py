@@ -27,6 +27,8 @@ class Child:
     """Carries its report, and closes when it dies."""
     started_at: float = 0.0
     pause: float = 0.0
+    exit_code: int = 0
+    """Of the last time that it ran."""
 
     def fork(self, serve: Callable[[Report], object]) -> None:
         self.pipe, reporter = os.pipe()
@@ -73,7 +75,7 @@ class Child:
 
     def _bury(self) -> None:
         self.send(signal.SIGKILL)
-        os.waitpid(self.pid, 0)
+        self.exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         os.close(self.pipe)
         self.pid = 0
 

@@ -21,6 +21,7 @@ from reachnet.listening import claim_address, listen
 from reachnet_cli.imports import importing_for_good
 from reachnet_cli.launcher.child import STOP_SIGNALS, Child, Report, stop_signals_held
 from reachnet_cli.launcher.locks import announce, leases_path
+from reachnet_cli.launcher.news import News
 from reachnet_cli.launcher.services import BUILT_IN
 from reachnet_cli.terminal import tell
 
@@ -70,6 +71,7 @@ class Supervisor:
         ] + [Child(worker.name, 0) for worker in workers]
         self._lifeline, self._lifeline_end = os.pipe()
         self._stopping = False
+        self._news = News(home)
 
     def run(self, resume_flag: str = "") -> None:
         """With a flag, this program runs again with that and a descriptor for `resume`."""
@@ -141,15 +143,13 @@ class Supervisor:
                 self._keep_running(child)
 
     def _keep_running(self, child: Child) -> None:
-        name = child.name
         if child.pid:
-            if isinstance(error := child.hear(), ReachError):
-                tell(f"Error: {error}")
+            self._news.of_report(child.name, child.hear())
             if child.pid or self._stopping:
                 return
-            tell(f"{name} stopped; restarting it. See {self._home.folder('logs') / name}.log.")
+            self._news.of_exit(child.name, child.exit_code)
         since_start = time.monotonic() - child.started_at
-        if self._stopping or since_start < child.pause or self._home.own_address(name):
+        if self._stopping or since_start < child.pause or self._home.own_address(child.name):
             return
         stable = since_start > 2 * _MAX_RESTART_PAUSE
         child.pause = 0 if stable else min(2 * child.pause + 0.2, _MAX_RESTART_PAUSE)

@@ -6,6 +6,7 @@ outlasts it says that a restore was cut short.
 """
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +20,9 @@ from reachnet.home import Home
 Name = Literal["serving", "restore"]
 
 CUT_SHORT = "restore-unfinished"
+LEFT_FOR_RESTORE = os.EX_TEMPFAIL
+"""The exit code by which a supervisor knows that its process did not crash."""
+PAUSED = "Paused for a restore. It starts again when that is done."
 
 _WATCH_SECONDS = 2.0
 _LEAVING_SECONDS = 60

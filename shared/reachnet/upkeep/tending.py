@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from reachnet.home import Home
 from reachnet.runtime import Runtime
-from reachnet.upkeep.gate import serve_until_restore
+from reachnet.upkeep.gate import LEFT_FOR_RESTORE, PAUSED, serve_until_restore
 from reachnet.upkeep.retention.schedule import keep_pruning
 
 _running: set[asyncio.Task[None]] = set()
@@ -19,7 +19,8 @@ def make_way_for_restores(home: Home, is_supervised: bool) -> None:
     def leave() -> NoReturn:
         # At once, as in a crash: in a drain, goals would fail because other agents had left.
         if is_supervised:
-            os._exit(1)
+            os._exit(LEFT_FOR_RESTORE)
+        print(PAUSED, file=sys.stderr, flush=True)
         os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
     serve_until_restore(home, leave)
