@@ -16,12 +16,12 @@ from reachnet.a2a.tasks import is_paused, new_message, waiting_of
 from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.operating import Approval, Choice
 from reachnet.errors import RunError
-from reachnet.text.phrasebook import Phrasebook, spoken_language
+from reachnet.text.phrasebook import spoken_language
 from reachnet_cli.connection import Connection
 from reachnet_cli.inputs import require_unicode
 from reachnet_cli.terminal import can_ask, tell
+from reachnet_cli.wording import PHRASES
 
-_PHRASES = Phrasebook("reachnet_cli")
 _CHOICES: dict[str, Literal["approved", "rejected"]] = {
     **dict.fromkeys(("y", "yes", "是", "批准", "同意"), "approved"),
     **dict.fromkeys(("n", "no", "否", "拒绝"), "rejected"),
@@ -36,7 +36,7 @@ async def attend(
         if not (ask and can_ask()):
             break
         waiting = waiting_of(task)
-        say = partial(_PHRASES.say, waiting.language)
+        say = partial(PHRASES.say, waiting.language)
         if waiting.questions:
             if not (text := _prompt(waiting.questions[0].text, say("answer"))):
                 break
@@ -81,15 +81,15 @@ def tell_what_waits(
     if prompt := Waiting(questions=waiting.questions, approvals=new).prompt:
         tell(prompt)
     if waiting.questions:
-        tell(_PHRASES.say(waiting.language, "answer_with", command=answer_command))
+        tell(PHRASES.say(waiting.language, "answer_with", command=answer_command))
     for request in waiting.approvals:
         key = "decide_with" if request in new else "still_waits"
-        tell(_PHRASES.say(request.language, key, id=request.id, node=request.node))
+        tell(PHRASES.say(request.language, key, id=request.id, node=request.node))
 
 
 def tell_decision(approval: Approval, task: Task) -> None:
     request = Content.from_parts(task.history[0].parts).text if task.history else ""
-    tell(_PHRASES.say(spoken_language(request), approval.state, node=approval.node))
+    tell(PHRASES.say(spoken_language(request), approval.state, node=approval.node))
 
 
 def _prompt(question: str, hint: str) -> str:

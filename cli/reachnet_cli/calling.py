@@ -30,6 +30,7 @@ from reachnet_cli.outputs import recall_folder, remember_folder, write_outputs
 from reachnet_cli.registering import path_of
 from reachnet_cli.results import EXIT_CODES, NO_EVIDENCE_EXIT_CODE
 from reachnet_cli.terminal import show, show_json, tell
+from reachnet_cli.wording import wording_around
 
 
 async def find_peer(connection: Connection, agent: str) -> Peer:
@@ -102,7 +103,8 @@ async def follow_call(
         target = peer.known_as or peer.name
         tell_what_waits(waiting, shlex.join(["reach", "call", target, "TEXT", "--task", task.id]))
     elif state != "completed":
-        tell(f"Error: {status.text or f'{peer.name} ended the task as {state}.'}")
+        reason = status.text or f"{peer.name} ended the task as {state}."
+        tell(wording_around("", reason)("error"))
     for path in outputs:
         tell(f"Wrote {path}")
     data = content.data or {}

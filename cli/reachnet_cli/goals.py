@@ -25,9 +25,9 @@ from reachnet_cli.results import (
     present,
     tell_event,
     tell_if_unwritten,
-    wording_for,
 )
 from reachnet_cli.terminal import show_json, tell
+from reachnet_cli.wording import wording_around
 
 _BATCH_CONCURRENCY = 8
 
@@ -124,8 +124,8 @@ def _saying_it_is_kept(goal: str, task: Task) -> Iterator[None]:
     except NodeError as error:
         if not error.transient:
             raise
-        kept = wording_for(goal)("goal_kept", id=task.id)
-        raise NodeError(error.code, f"{error} {kept}") from error
+        kept = wording_around(goal, str(error))("goal_kept", id=task.id)
+        raise NodeError(error.code, kept) from error
 
 
 def _conclude(

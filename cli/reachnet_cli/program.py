@@ -13,7 +13,15 @@ def run_program(main: Callable[[], object]) -> None:
     try:
         main()
     except ReachError as error:
-        tell(f"Error: {error}")
+        tell(_worded(str(error)))
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _worded(error: str) -> str:
+    if error.isascii():
+        return f"Error: {error}"
+    from reachnet_cli.wording import wording_around
+
+    return wording_around("", error)("error")

@@ -14,7 +14,7 @@ from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.verdict import Failure
 from reachnet.home import Home
 from reachnet.stamp import without_stamp
-from reachnet.text.phrasebook import Phrasebook, spoken_language
+from reachnet.text.phrasebook import spoken_language
 from reachnet_cli.attending import tell_what_waits
 from reachnet_cli.outputs import (
     from_here,
@@ -25,11 +25,10 @@ from reachnet_cli.outputs import (
     write_outputs,
 )
 from reachnet_cli.terminal import show, show_json, tell
+from reachnet_cli.wording import wording_around, wording_for
 
 EXIT_CODES = {"completed": 0, "rejected": 2, "input_required": 3, "auth_required": 3}
 NO_EVIDENCE_EXIT_CODE = 4
-
-_PHRASES = Phrasebook("reachnet_cli")
 
 
 def collect(home: Home, task: Task, out: Path | None) -> GoalResult:
@@ -64,10 +63,6 @@ def exit_code(task: Task, result: GoalResult) -> int:
     return EXIT_CODES.get(state_name(task), 1)
 
 
-def wording_for(goal: str) -> Callable[..., str]:
-    return partial(_PHRASES.say, spoken_language(goal))
-
-
 def present(result: GoalResult, as_json: bool, told: Sequence[ApprovalRequest] = ()) -> None:
     """`told` are the approvals that the goal asked for at earlier pauses."""
     say = wording_for(result.goal)
@@ -83,7 +78,7 @@ def present(result: GoalResult, as_json: bool, told: Sequence[ApprovalRequest] =
     if result.waiting:
         tell_what_waits(result.waiting, f'reach goals answer {result.id} "TEXT"', told)
     elif result.state == "failed":
-        tell(say("error", reason=result.reason))
+        tell(wording_around(result.goal, result.reason)("error"))
     elif result.state != "completed":
         tell(result.reason or say("goal_is", state=say(f"state_{result.state}")))
     for path in [] if is_repeat else result.outputs:
@@ -108,22 +103,25 @@ def tell_receipts(result: GoalResult) -> None:
 
 
 def _tell_remarks(result: GoalResult) -> None:
-    say = wording_for(result.goal)
+    say, around = wording_for(result.goal), partial(wording_around, result.goal)
     for skipped in result.skipped[:10]:
-        tell(say("skipped", source=skipped.source, reason=skipped.reason))
+        tell(around(skipped.reason)("skipped", source=skipped.source))
     if len(result.skipped) > 10:
         tell(say("skipped_more", count=len(result.skipped) - 10))
     for ruling in result.rulings:
         key = "unresolved" if ruling.decision == "unresolved" else "ruling"
-        tell(say(key, **ruling.model_dump()))
+        tell(around(ruling.reason)(key, decision=ruling.decision, standard=ruling.standard))
     for warning in result.warnings:
         # The gaps that follow say what is missing, in the goal's own words.
-        key = "uncovered" if warning.standard == "goal_covered" and result.gaps else "warning"
-        tell(say(key, standard=warning.standard, place=_place(warning, say), reason=warning.reason))
+        if warning.standard == "goal_covered" and result.gaps:
+            tell(say("uncovered", standard=warning.standard))
+        else:
+            say_it = around(warning.reason)
+            tell(say_it("warning", standard=warning.standard, place=_place(warning, say_it)))
     for gap in result.gaps:
         tell(say("gap", gap=gap))
     for notice in result.notices:
-        tell(say("notice", notice=notice))
+        tell(around(notice)("notice"))
     if result.memories:
         tell(say("memories", ids=", ".join(result.memories)))
 

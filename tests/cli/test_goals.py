@@ -10,13 +10,14 @@ from reachnet_cli.goals import pursue
 
 
 @pytest.mark.parametrize(
-    ("goal", "kept"), [("How much leave?", "is kept"), ("年假几天？", "已保存")]
+    ("goal", "kept"),
+    [("How much leave?", "not answering.*is kept"), ("年假几天？", "没有响应.*已保存")],
 )
 async def test_a_goal_whose_coordinator_goes_silent_is_said_to_be_kept(goal, kept):
     client = SimpleNamespace(
         send=AsyncMock(return_value=Task(id="g1")),
-        follow=AsyncMock(side_effect=NodeError("unavailable", "It is not answering.")),
+        follow=AsyncMock(side_effect=NodeError("unavailable", "qa is not answering at http://qa.")),
     )
 
-    with pytest.raises(NodeError, match=f"not answering.*{kept}.*reach goals show g1 --wait"):
+    with pytest.raises(NodeError, match=f"{kept}.*reach goals show g1 --wait"):
         await pursue(SimpleNamespace(client=client), None, goal, GoalRequest(), None)

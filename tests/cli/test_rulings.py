@@ -7,11 +7,15 @@ from reachnet_cli.results import present
 
 @pytest.mark.parametrize(
     ("goal", "told"),
-    [("Explain leave", "Unresolved conflict: A or B."), ("介绍年假", "冲突未解决：A or B.")],
+    [
+        ("Explain leave", "Unresolved conflict: a.md (line 3) conflicts with b.pdf (p. 2)."),
+        ("介绍年假", "冲突未解决：a.md（第 3 行）与 b.pdf（第 2 页）相互冲突。"),
+    ],
 )
 def test_an_unresolved_conflict_names_no_ground(capsys, goal, told):
+    reason = "a.md (line 3) conflicts with b.pdf (p. 2)."
     ruling = Ruling(
-        kind="source_conflict", standard="precedence", decision="unresolved", reason="A or B."
+        kind="source_conflict", standard="precedence", decision="unresolved", reason=reason
     )
 
     present(GoalResult(id="g", goal=goal, state="completed", rulings=[ruling]), as_json=False)

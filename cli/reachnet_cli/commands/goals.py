@@ -75,7 +75,8 @@ def cancel(goal_id: GoalId, as_json: Json = False) -> None:
 
     async def work(connection: "Connection") -> None:
         from reachnet.api.events import goal_result
-        from reachnet_cli.results import tell_receipts, wording_for
+        from reachnet_cli.results import tell_receipts
+        from reachnet_cli.wording import wording_for
 
         result = goal_result(await connection.client.cancel(await connection.local(), goal_id))
         if as_json:
