@@ -59,8 +59,6 @@ def test_a_reader_who_follows_the_page_gets_what_it_says(page, standing):
         for block in blocks(pages=[page]):
             if named := re.match(r"# (\w+\.toml)\n", block.text):
                 (standing.folder / named[1]).write_text(block.text, "utf-8")
-            elif "run" in block.marks and block.language == "python":
-                output_of([sys.executable, "-c", block.text], standing)
             elif "run" in block.marks:
                 for command, shown in block.commands:
                     reader.type(command, shown)

@@ -1,7 +1,6 @@
 """Each fenced block is read by what would read it in use. Some also run, in end_to_end."""
 
 import ast
-import json
 import re
 import shlex
 import subprocess
@@ -18,7 +17,7 @@ import reachnet
 from reachnet.browser.steps import Step
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.delivery import DeliveryReceipt
-from reachnet.contracts.goal import GoalRequest, GoalResult
+from reachnet.contracts.goal import GoalRequest
 from reachnet.contracts.standards import Amendments
 from reachnet.contracts.verdict import Verdict
 from reachnet.contracts.verification import Verification
@@ -33,13 +32,12 @@ SHAPES = {
     "action": ActionRequest,
     "goal": GoalRequest,
     "receipt": DeliveryReceipt,
-    "result": GoalResult,
     "skill": SkillManifest,
     "step": Step,
     "verdict": Verdict,
     "verification": Verification,
 }
-CHECKED = {"sh", "console", "toml", "json", "jsonl", "python"}
+CHECKED = {"sh", "console", "toml", "json", "python"}
 # The templates are rendered by the tests of reports.
 SHOWN = {"text", "markdown", "ini", "jinja"}
 
@@ -48,6 +46,9 @@ def test_every_block_has_a_known_language_and_known_marks():
     known = {"run", "as"}
     odd = [
         each for each in blocks() if each.language not in CHECKED | SHOWN or {*each.marks} - known
+    ]
+    odd += [
+        each for each in blocks() if "run" in each.marks and each.language not in ("sh", "console")
     ]
     assert not list(map(str, odd))
 
@@ -120,11 +121,6 @@ def test_a_toml_block_is_one_of_the_products_files(block):
 def test_a_json_block_has_the_shape_that_it_names(block):
     shape = SHAPES[block.marks["as"]] if "as" in block.marks else dict
     TypeAdapter(shape).validate_json(block.text, extra="forbid")
-
-
-@pytest.mark.parametrize("block", blocks("jsonl"), ids=str)
-def test_each_line_of_json_is_an_object(block):
-    assert all(isinstance(json.loads(line), dict) for line in block.text.splitlines())
 
 
 @pytest.mark.parametrize("block", blocks("python"), ids=str)

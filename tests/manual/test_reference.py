@@ -8,6 +8,7 @@ from importlib.metadata import metadata
 import pytest
 from typer.main import get_command
 
+from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.settings import Settings
 from reachnet.skills.agentfile import AgentFile
 from reachnet.skills.manifest import SkillManifest
@@ -62,6 +63,12 @@ def test_every_key_of_a_file_is_in_the_reference(model):
     tables = [schema, *schema["$defs"].values()]
     keys = {key for table in tables for key in table.get("properties", ())}
     assert not keys - set(re.findall(r"\w+", " ".join(code)))
+
+
+@pytest.mark.parametrize(("model", "page"), [(GoalRequest, "a2a.md"), (GoalResult, "commands.md")])
+def test_every_field_of_a_goal_and_its_result_is_described(model, page):
+    spans = inline_tokens(REFERENCE / page, "code_inline")
+    assert not set(model.model_fields) - {span.content.partition(".")[0] for span in spans}
 
 
 def test_every_table_and_limit_of_the_settings_is_on_their_page():
