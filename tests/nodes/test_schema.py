@@ -51,6 +51,48 @@ def test_defaults_and_conversions_reach_through_lists_and_references():
     assert schema.coerce([{"count": "2"}]) == [{"count": 2, "unit": "box"}]
 
 
+def test_a_conversion_reaches_through_this_or_null():
+    optional = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
+
+    assert Schema({"items": optional}, "test").coerce(["42", None]) == [42, None]
+
+
+@pytest.mark.parametrize(
+    "reference", ["#/$defs/a~1b", "#/$defs/Page%5BOrder%5D", "#/$defs/either/anyOf/0"]
+)
+def test_a_reference_is_read_as_a_json_pointer(reference):
+    count = {"type": "integer"}
+    parts = {"a/b": count, "Page[Order]": count, "either": {"anyOf": [count, {"type": "array"}]}}
+
+    assert Schema({"items": {"$ref": reference}, "$defs": parts}, "test").coerce(["2"]) == [2]
+
+
+def test_a_schema_may_refer_to_itself():
+    schema = Schema({"properties": {"size": {"type": "integer"}, "next": {"$ref": "#"}}}, "test")
+
+    assert schema.coerce({"next": {"next": {"size": "2"}}}) == {"next": {"next": {"size": 2}}}
+
+
+@pytest.mark.parametrize(
+    ("field", "filled"),
+    [
+        ({"type": "string"}, {}),
+        ({"enum": ["a", "b"]}, {}),
+        ({"$ref": "#/$defs/address"}, {}),
+        ({"anyOf": [{"type": "string"}, {"type": "integer"}]}, {}),
+        ({}, {"note": None}),
+        ({"type": ["string", "null"]}, {"note": None}),
+        ({"anyOf": [{"$ref": "#/$defs/address"}, {"type": "null"}]}, {"note": None}),
+    ],
+)
+def test_a_default_of_null_is_filled_in_only_where_it_fits(field, filled):
+    properties, parts = {"note": {**field, "default": None}}, {"address": {"type": "object"}}
+    schema = Schema({"properties": properties, "$defs": parts}, "test")
+
+    assert schema.coerce({}) == filled
+    assert not schema.problems(filled)
+
+
 def test_a_schema_cannot_refer_to_a_file(tmp_path):
     (tmp_path / "other.json").write_text("{}")
 

@@ -3,6 +3,7 @@
 from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject
+from reachnet.nodes.properties import referent
 
 _MAX_DEPTH = 16
 _BY_TYPE: dict[str, JsonValue] = {"string": "recorded", "boolean": True, "null": None}
@@ -22,7 +23,7 @@ def _least(schema: JsonValue, root: JsonObject, depth: int) -> JsonValue:
         case {"anyOf": [first, *_]} | {"oneOf": [first, *_]} | {"allOf": [first, *_]}:
             return _least(first, root, depth - 1)
         case {"$ref": str(reference)}:
-            return _least(_at(root, reference), root, depth - 1)
+            return _least(referent(reference, root), root, depth - 1)
         case {"type": [kind, *_]}:
             return _least(schema | {"type": kind}, root, depth - 1)
         case {"type": "integer" | "number"}:
@@ -34,10 +35,3 @@ def _least(schema: JsonValue, root: JsonObject, depth: int) -> JsonValue:
         case {"required": list(names), "properties": dict(properties)}:
             return {str(name): _least(properties.get(str(name)), root, depth - 1) for name in names}
     return {}
-
-
-def _at(root: JsonObject, reference: str) -> JsonValue:
-    found: JsonValue = root
-    for step in reference.split("/")[1:]:
-        found = found.get(step) if isinstance(found, dict) else None
-    return found

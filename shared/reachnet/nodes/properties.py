@@ -1,6 +1,7 @@
 """Reads the properties of a node's parameter schema."""
 
 import re
+from urllib.parse import unquote
 
 from pydantic import JsonValue
 
@@ -13,11 +14,11 @@ _ORDINARY_WORDS = ("the", "check", "Please", "customer", "Customer", "two words"
 def property_of(root: JsonObject, name: str) -> tuple[JsonObject, bool]:
     """Its schema, or that of one item if it is a list, and whether it is a list."""
     stated = root.get("properties")
-    schema = _resolved(stated.get(name) if isinstance(stated, dict) else None, root)
+    schema = resolved(stated.get(name) if isinstance(stated, dict) else None, root)
     if type_of(schema) != "array":
         return schema, False
     own = {key: schema[key] for key in ("description", "default") if key in schema}
-    return own | _resolved(schema.get("items"), root), True
+    return own | resolved(schema.get("items"), root), True
 
 
 def names_in(root: JsonObject) -> list[str]:
@@ -29,9 +30,13 @@ def required_in(root: JsonObject) -> list[str]:
     return [str(name) for name in _items(root.get("required"))]
 
 
+def types_of(schema: JsonObject) -> list[str]:
+    stated = schema.get("type")
+    return [stated] if isinstance(stated, str) else [str(name) for name in _items(stated)]
+
+
 def type_of(schema: JsonObject) -> str:
-    stated = _items(schema.get("type")) or [schema.get("type", "string")]
-    return next((str(name) for name in stated if name != "null"), "string")
+    return next((name for name in types_of(schema) if name != "null"), "string")
 
 
 def choices_of(schema: JsonObject) -> list[JsonValue]:
@@ -54,24 +59,39 @@ def pattern_of(schema: JsonObject) -> str | None:
     return None if is_loose else compiled.pattern
 
 
-def _resolved(schema: JsonValue, root: JsonObject) -> JsonObject:
+def takes_null(schema: JsonObject, root: JsonObject) -> bool:
+    """As far as its types and choices tell."""
+    for branch in _objects(schema.get("anyOf") or schema.get("oneOf")) or [schema]:
+        whole = resolved(branch, root)
+        is_a_choice = None in _items(whole.get("enum", [None]))
+        if is_a_choice and "null" in (types_of(whole) or ["null"]):
+            return True
+    return False
+
+
+def resolved(part: JsonValue, root: JsonObject) -> JsonObject:
     """The schema behind local references, and behind "this or null"."""
-    resolved = dict(schema) if isinstance(schema, dict) else {}
+    schema = dict(part) if isinstance(part, dict) else {}
     for _ in range(_MAX_REFERENCES):
-        branches = _objects(resolved.get("anyOf") or resolved.get("allOf"))
+        branches = _objects(schema.get("anyOf") or schema.get("allOf"))
         branches = [branch for branch in branches if branch.get("type") != "null"]
-        if "$ref" in resolved:
-            resolved = _referent(str(resolved.pop("$ref")), root) | resolved
+        if "$ref" in schema:
+            schema = referent(str(schema.pop("$ref")), root) | schema
         elif len(branches) == 1:
-            resolved.pop("anyOf" if "anyOf" in resolved else "allOf")
-            resolved = branches[0] | resolved
-    return resolved
+            schema.pop("anyOf" if "anyOf" in schema else "allOf")
+            schema = branches[0] | schema
+    return schema
 
 
-def _referent(reference: str, root: JsonObject) -> JsonObject:
-    found: JsonValue = root
-    for step in reference.split("/")[1:]:
-        found = found.get(step) if isinstance(found, dict) else None
+def referent(reference: str, root: JsonObject) -> JsonObject:
+    """Empty unless the reference is a JSON pointer to a part of the same schema."""
+    place, *steps = unquote(reference).split("/")
+    found: JsonValue = root if place == "#" else None
+    for step in steps:
+        if isinstance(found, list):
+            found = {str(position): item for position, item in enumerate(found)}
+        name = step.replace("~1", "/").replace("~0", "~")
+        found = found.get(name) if isinstance(found, dict) else None
     return found if isinstance(found, dict) else {}
 
 

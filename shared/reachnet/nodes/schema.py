@@ -1,9 +1,6 @@
 """Holds values to a JSON Schema, after the conversions that lose nothing."""
 
-import json
-import re
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,21 +8,12 @@ from pydantic import JsonValue
 
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import ConfigurationError
+from reachnet.nodes.coercion import Coercion
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator
 
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]{1,99})?")
 _NESTING = (dict, list)
-_TYPES: dict[str, tuple[type, ...]] = {
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-    "array": (list,),
-    "object": (dict,),
-    "null": (type(None),),
-}
 
 
 @dataclass(frozen=True)
@@ -43,6 +31,7 @@ class Schema:
         """One of ours is compiled when it is first used. Any other may be wrong, so that is now."""
         self._schema = schema
         self._owner = owner
+        self._coercion = Coercion(schema)
         if not is_ours:
             _ = self._validator
 
@@ -60,7 +49,7 @@ class Schema:
 
     def coerce(self, value: JsonValue) -> JsonValue:
         """Fill in defaults, and convert scalars where converting back gives the same value."""
-        return _coerce(value, self._schema, self._schema) if self._schema else value
+        return self._coercion(value)
 
     def problems(self, value: JsonValue) -> list[Problem]:
         problems = []
@@ -83,55 +72,3 @@ def deeper_than(value: JsonValue, limit: int) -> bool:
         insides = (each.values() if isinstance(each, dict) else each for each in level)
         level = [item for inside in insides for item in inside if isinstance(item, _NESTING)]
     return bool(level)
-
-
-def _coerce(value: JsonValue, schema: JsonValue, root: JsonObject) -> JsonValue:
-    schema = _dereference(schema, root)
-    if isinstance(value, list):
-        return [_coerce(item, schema.get("items"), root) for item in value]
-    if isinstance(value, dict):
-        return _coerce_object(value, schema, root)
-    stated = schema.get("type")
-    wanted = [str(name) for name in (stated if isinstance(stated, list) else [stated])]
-    if any(type(value) in _TYPES.get(name, ()) for name in wanted):
-        return value
-    conversions = (_convert(value, name) for name in wanted)
-    return next((converted for converted in conversions if converted is not None), value)
-
-
-def _coerce_object(value: JsonObject, schema: JsonObject, root: JsonObject) -> JsonObject:
-    properties = schema.get("properties")
-    if not isinstance(properties, dict):
-        return value
-    defaults = {
-        name: field["default"]
-        for name, field in properties.items()
-        if isinstance(field, dict) and "default" in field
-    }
-    given = {name: _coerce(item, properties.get(name), root) for name, item in value.items()}
-    return defaults | given
-
-
-def _dereference(schema: JsonValue, root: JsonObject) -> JsonObject:
-    if isinstance(schema, dict) and str(schema.get("$ref")).startswith("#/"):
-        steps = str(schema["$ref"]).split("/")[1:]
-        schema = root
-        for step in steps:
-            schema = schema.get(step) if isinstance(schema, dict) else None
-    return schema if isinstance(schema, dict) else {}
-
-
-def _convert(value: JsonValue, wanted: str) -> JsonValue:
-    """The same value as the wanted type, or none if there is no such thing."""
-    if isinstance(value, bool) or value is None:
-        return None
-    if wanted == "string":
-        return str(value)
-    if wanted == "boolean" and isinstance(value, str):
-        return {"true": True, "false": False}.get(value.lower())
-    # A leading zero marks a code, not a number, and so does not match.
-    if wanted in ("integer", "number") and _NUMBER.fullmatch(str(value)):
-        exact = Decimal(str(value))
-        number = int(exact) if wanted == "integer" else json.loads(str(value))
-        return number if Decimal(str(number)) == exact else None
-    return None
