@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, delete, insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.asking import RESTORED_ATTEMPTS, ApprovalRequest
@@ -20,7 +20,6 @@ class DoubtRow(SQLModel, table=True):
 
 
 DOUBTS = table_of(DoubtRow)
-_OF_GOAL = select(DOUBTS.c.attempts).where(DOUBTS.c.goal == bindparam("goal"))
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,6 @@ class Doubt:
             return request
         attempt = request.attempt % RESTORED_ATTEMPTS + self.attempts
         return request.model_copy(update={"attempt": attempt})
-
-
-def doubt_about(db: Connection, goal: str) -> Doubt:
-    return Doubt(db.scalar(_OF_GOAL, {"goal": goal}) or 0)
 
 
 def cast_doubt(db: Connection, goals: Collection[str], doubt: Doubt) -> None:

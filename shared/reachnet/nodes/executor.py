@@ -165,13 +165,7 @@ class Executor:
             recording.cached = True
             return NodeResult(call=call, value=json.loads(cached))
         if definition.has_effects:
-            # Committed before the effect: it consumes the receipt, and marks a crash as in doubt.
-            await asyncio.gather(
-                recording.effect(),
-                self._pockets.begin(context.task, call.id, pocket.attempts)
-                if pocket
-                else self._pockets.keep(context.task, call.id, Pocket(1)),
-            )
+            await self._commit_to(recording, pocket)
         else:
             recording.start()
         started = time.perf_counter()
@@ -196,6 +190,16 @@ class Executor:
         if key and not failure:
             self.cache.put(key, value, definition.cache_seconds)
         return result
+
+    async def _commit_to(self, recording: Recording, pocket: Pocket | None) -> None:
+        """Before an effect: it consumes the receipt, and marks a crash as in doubt."""
+        task, call_id = recording.running.context.task, recording.call.id
+        recorded = recording.effect()  # Awaited last, so that it joins the pocket's transaction.
+        if pocket:
+            await self._pockets.begin(task, call_id, pocket.attempts)
+        else:
+            await self._pockets.keep(task, call_id, Pocket(1))
+        await recorded
 
 
 def _withholding(result: NodeResult, withheld: Mapping[str, str]) -> NodeResult:

@@ -1,15 +1,14 @@
 """Pockets: the raw result of each planned call, kept so that a resumed task never repeats it."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, Index, Row, bindparam, func, select
+from sqlalchemy import Index, bindparam, func, select
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.errors import StoreUnavailable
-from reachnet.nodes.doubts import DOUBTS, Doubt, doubt_about
+from reachnet.nodes.doubts import DOUBTS, Doubt
 from reachnet.nodes.result import NodeResult
 from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database
@@ -37,8 +36,12 @@ class Pocket:
 
 
 _POCKETS = table_of(PocketRow)
-_OPEN = select(_POCKETS.c.attempts, _POCKETS.c.result).where(
-    _POCKETS.c.task == bindparam("task"), _POCKETS.c.call == bindparam("call")
+_THIS = (_POCKETS.c.task == bindparam("task"), _POCKETS.c.call == bindparam("call"))
+# One row, whether or not there is a pocket or a doubt.
+_OPEN = select(
+    select(_POCKETS.c.attempts).where(*_THIS).label("attempts"),
+    select(_POCKETS.c.result).where(*_THIS).label("result"),
+    select(DOUBTS.c.attempts).where(DOUBTS.c.goal == bindparam("goal")).label("doubt"),
 )
 _NEXT = select(func.coalesce(func.max(_POCKETS.c.position), 0) + 1).where(
     _POCKETS.c.task == bindparam("of_task")
@@ -61,19 +64,15 @@ class Pockets:
 
     async def open(self, task: str, call: str, goal: str | None = None) -> Pocket:
         """For a call with effects, give its goal too."""
-
-        def read(db: Connection) -> Pocket:
-            row = db.execute(_OPEN, {"task": task, "call": call}).first()
-            pocket = _pocket(row) if row else Pocket()
-            return replace(pocket, doubt=doubt_about(db, goal)) if goal else pocket
-
-        return await self._database.run(read)
+        key = {"task": task, "call": call, "goal": goal}
+        row = await self._database.run(lambda db: db.execute(_OPEN, key).one())
+        return _pocket(row.attempts, row.result, row.doubt)
 
     async def of_task(self, task: str) -> dict[str, Pocket]:
         """By call id, in the order in which the calls were first pocketed."""
         query = select(_POCKETS).where(_POCKETS.c.task == task).order_by(_POCKETS.c.position)
         rows = await self._database.run(lambda db: db.execute(query).all())
-        return {row.call: _pocket(row) for row in rows}
+        return {row.call: _pocket(row.attempts, row.result) for row in rows}
 
     def keep(self, task: str, call: str, pocket: Pocket) -> asyncio.Future[int]:
         result = pocket.result.model_dump_json() if pocket.result else None
@@ -94,5 +93,6 @@ class Pockets:
         return self._commit(lambda db: db.scalar(_RECOUNT, values) is not None)
 
 
-def _pocket(row: Row[*tuple[Any, ...]]) -> Pocket:
-    return Pocket(row.attempts, NodeResult.model_validate_json(row.result) if row.result else None)
+def _pocket(attempts: int | None, result: str | None, doubt: int | None = None) -> Pocket:
+    kept = NodeResult.model_validate_json(result) if result else None
+    return Pocket(attempts or 0, kept, Doubt(doubt or 0))

@@ -64,21 +64,15 @@ class Runner:
             raise self._timed_out(call) from None
 
     async def _retry(self, arguments: JsonObject, call: Call) -> JsonValue:
+        if not self.definition.idempotent:
+            return await self._attempt(arguments, call)
         retrying = AsyncRetrying(
-            retry=retry_if_exception(self._may_retry),
+            retry=retry_if_exception(_may_pass),
             stop=stop_after_attempt(1 + len(RETRY_DELAYS)),
             wait=retry_delay,
             reraise=True,
         )
         return await retrying(self._attempt, arguments, call)
-
-    def _may_retry(self, error: BaseException) -> bool:
-        return (
-            self.definition.idempotent
-            and isinstance(error, NodeError)
-            and error.transient
-            and (error.retry_after or 0) <= MAX_RETRY_AFTER
-        )
 
     async def _attempt(self, arguments: JsonObject, call: Call) -> JsonValue:
         if self._limiter:
@@ -118,8 +112,16 @@ class Runner:
         return normalized
 
 
+def _may_pass(error: BaseException) -> bool:
+    is_transient = isinstance(error, NodeError) and error.transient
+    return is_transient and _asked_wait(error) <= MAX_RETRY_AFTER
+
+
+def _asked_wait(error: BaseException | None) -> float:
+    return (error.retry_after or 0) if isinstance(error, NodeError) else 0
+
+
 def retry_delay(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    asked = (error.retry_after or 0) if isinstance(error, NodeError) else 0
+    asked = _asked_wait(state.outcome.exception() if state.outcome else None)
     planned = RETRY_DELAYS[min(state.attempt_number, len(RETRY_DELAYS)) - 1]
     return max(asked, planned * random.uniform(0.8, 1.2))
