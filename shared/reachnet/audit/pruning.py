@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, update
 
 from reachnet.audit.files import Stream, chain_files
 from reachnet.audit.log import record_text
-from reachnet.audit.reading import audited_databases, opened
+from reachnet.audit.reading import audited_databases
 from reachnet.audit.record import Record
 from reachnet.audit.settings import AuditSettings
 from reachnet.audit.verifying import verify_chain
@@ -19,6 +19,7 @@ from reachnet.identity.caller import OPERATOR
 from reachnet.store import audit as chain
 from reachnet.store.database import Database
 from reachnet.telemetry.spans import trace_of
+from reachnet.upkeep.stores import opened
 
 _GOAL = "audit"
 
@@ -32,7 +33,7 @@ async def prune(
     """
     counts = {}
     for store in audited_databases(home):
-        async with opened(home, store) as database:
+        async with opened(home, store, chain.TABLES) as database:
             for agent in await database.run(chain.chains_in):
                 if problems := (await verify_chain(home, database, agent)).problems:
                     raise RunError(f"{problems[0]} Pruning stopped. Run `reach audit verify`.")

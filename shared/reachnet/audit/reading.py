@@ -1,8 +1,7 @@
 """Reads the records of every process on a home. No process need be running."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -13,11 +12,14 @@ from reachnet.errors import RunError, UsageError
 from reachnet.home import Home
 from reachnet.identity.caller import Caller
 from reachnet.store import audit as chain
-from reachnet.store.database import Database
 from reachnet.store.place import stores_on
+from reachnet.upkeep.stores import AGENT_PREFIX, opened
 
 LOCAL_NODES = "local-nodes"
 """The chain and the database of calls that are made outside any agent."""
+
+# Each takes a connection, of which a PostgreSQL server has only so many.
+_STORES_AT_ONCE = 5
 
 T = TypeVar("T")
 
@@ -27,24 +29,19 @@ class UnknownGoal(UsageError):
 
 
 def audited_databases(home: Home) -> list[str]:
-    return [name for name in stores_on(home) if name.startswith("agent-") or name == LOCAL_NODES]
-
-
-@asynccontextmanager
-async def opened(home: Home, store: str) -> AsyncIterator[Database]:
-    database = await asyncio.to_thread(Database, home, store, chain.TABLES, busy_seconds=20)
-    try:
-        yield database
-    finally:
-        await asyncio.to_thread(database.close)
+    stores = stores_on(home)
+    return [name for name in stores if name.startswith(AGENT_PREFIX) or name == LOCAL_NODES]
 
 
 async def from_each(home: Home, read: Callable[[Connection], T]) -> list[T]:
-    found = []
-    for store in audited_databases(home):
-        async with opened(home, store) as database:
-            found.append(await database.run(read))
-    return found
+    turns = asyncio.Semaphore(_STORES_AT_ONCE)
+
+    async def from_one(store: str) -> T:
+        async with turns, opened(home, store, chain.TABLES) as database:
+            return await database.run(read)
+
+    stores = await asyncio.to_thread(audited_databases, home)
+    return await asyncio.gather(*map(from_one, stores))
 
 
 async def read_goal(home: Home, goal: str, caller: Caller | None = None) -> list[Record]:

@@ -1,6 +1,6 @@
 """What a replay finds, and the replay of routing choices, which any agent may have made."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,9 +40,11 @@ class Replay:
 
 async def replay_routes(home: Home, records: Sequence[Record], rules: Sequence[Rule]) -> Replay:
     replay = Replay()
-    for record in (each for each in records if each.event == "route"):
+    routes = [each for each in records if each.event == "route"]
+    exhibits = await _exhibits(home, {str(each.extras.get("exhibit")) for each in routes})
+    for record in routes:
         request = record.arguments.get("request") if isinstance(record.arguments, dict) else None
-        candidates = await _candidates(home, record)
+        candidates = _candidates(record, exhibits)
         if not isinstance(request, str) or candidates is None:
             replay.notes.append(f"{record.agent}'s choice {record.call} was not recorded whole.")
             continue
@@ -68,10 +70,16 @@ async def _choice(
     return await choose(request, candidates, rules, recorded_pick if was_picked else None)
 
 
-async def _candidates(home: Home, record: Record) -> list[Candidate] | None:
-    name, failing = str(record.extras.get("exhibit")), record.extras.get("failing")
-    copies = await from_each(home, lambda db: read_exhibit(db, name))
-    content = next((copy for copy in copies if copy and sha256(copy) == name), None)
+async def _exhibits(home: Home, names: Collection[str]) -> dict[str, str]:
+    """By their own hashes, so that one which was altered is not found."""
+    if not names:
+        return {}
+    found = await from_each(home, lambda db: [read_exhibit(db, name) for name in names])
+    return {sha256(copy): copy for copies in found for copy in copies if copy}
+
+
+def _candidates(record: Record, exhibits: Mapping[str, str]) -> list[Candidate] | None:
+    content, failing = exhibits.get(str(record.extras.get("exhibit"))), record.extras.get("failing")
     if content is None or not isinstance(failing, list):
         return None
     return [

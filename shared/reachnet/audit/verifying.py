@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from reachnet.audit.files import FOLDER, chain_files
 from reachnet.audit.inspection import TABLE, Inspection, Line
 from reachnet.audit.problem import Problem
-from reachnet.audit.reading import audited_databases, opened
+from reachnet.audit.reading import audited_databases
 from reachnet.contracts.base import Contract
 from reachnet.errors import StoreError
 from reachnet.home import Home
 from reachnet.store import audit as chain
 from reachnet.store.database import Database
+from reachnet.upkeep.stores import AGENT_PREFIX, opened
 
 
 class ChainReport(Contract):
@@ -29,11 +30,11 @@ async def verify(home: Home) -> list[ChainReport]:
     streamed = {path.parent.name for path in (home.root / FOLDER).glob("*/*.jsonl")}
     for store in audited_databases(home):
         try:
-            async with opened(home, store) as database:
+            async with opened(home, store, chain.TABLES) as database:
                 for agent in await database.run(chain.chains_in):
                     reports.append(await verify_chain(home, database, agent))
         except StoreError as error:
-            reports.append(_unreadable(store.removeprefix("agent-"), str(error)))
+            reports.append(_unreadable(store.removeprefix(AGENT_PREFIX), str(error)))
     for agent in sorted(streamed - {report.agent for report in reports}):
         reports.append(_unreadable(agent, f"{FOLDER}/{agent} has records, and no table has any."))
     return reports

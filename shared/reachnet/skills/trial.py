@@ -83,16 +83,18 @@ async def run_once(
 ) -> JsonValue:
     """For a call that the operator has approved, if it is dangerous."""
     from reachnet.audit.log import AuditLog
-    from reachnet.audit.reading import LOCAL_NODES, opened
+    from reachnet.audit.reading import LOCAL_NODES
     from reachnet.identity.caller import Caller
     from reachnet.nodes.context import Call, CallContext, Meter
     from reachnet.nodes.recording import Recording
     from reachnet.nodes.result import PlannedCall
+    from reachnet.store.audit import TABLES
+    from reachnet.upkeep.stores import opened
 
     definition = runner.definition
     context = CallContext(uuid4().hex, Caller(), Meter(Limits().budget))
     call = PlannedCall(id="trial", node=definition.id, arguments=arguments)
-    async with opened(home, LOCAL_NODES) as database:
+    async with opened(home, LOCAL_NODES, TABLES) as database:
         audit = AuditLog(database, LOCAL_NODES, home, settings.audit)
         audit.cleaner.conceal(runner.secrets)
         recording = Recording(audit, call, Call(call.id, context), runner)
