@@ -136,6 +136,8 @@ async def test_an_edit_with_its_hash_made_to_fit_is_named(logged, home):
     ("file", "change", "expected"),
     [
         (1, lambda a: [a[0], a[1].replace("条", "个"), *a[2:]], [("edited", 6, 6)]),
+        (1, lambda a: [a[0], a[1][20:], *a[2:]], [("edited", 6, 6)]),
+        (1, lambda a: [a[0], a[1].replace('":', '": '), *a[2:]], [("edited", 6, 6)]),
         (1, lambda a: [a[0], *a[2:]], [("missing", 6, 6)]),
         (1, lambda a: [a[0], a[2], a[1], a[3]], [("reordered", 6, 6)]),
         (1, lambda a: [a[0], a[1], a[1], *a[2:]], [("inserted", 6, 6)]),
@@ -157,6 +159,12 @@ async def test_a_deleted_file_is_named_however_much_is_written_later(logged, hom
     await write(logged, 6)
 
     assert await faults(home) == [("missing", first, first + 3)]
+
+
+async def test_a_goal_whose_id_json_escapes_still_verifies(runtime, home):
+    await runtime.audit.record("memory", 'a "quoted" \\ id')
+
+    assert await faults(home) == []
 
 
 async def test_a_write_that_a_crash_tore_is_completed(logged, make_runtime, home):

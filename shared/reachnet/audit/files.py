@@ -18,7 +18,8 @@ from reachnet.store.audit import HEADS, Head, Link, links_after, read_head
 FOLDER = "audit"
 
 _TAIL_BYTES = 2**17
-_POSITION = re.compile(rb'"position":(\d{1,18}),"hash":"[0-9a-f]{64}"}$')
+_ENDING_BYTES = 128
+_POSITION = re.compile(rb',"position":(\d{1,18}),"hash":"[0-9a-f]{64}"}$')
 _DAY = re.compile(rb'"time":"(\d{4}-\d\d-\d\d)')
 
 
@@ -26,6 +27,12 @@ def chain_files(home: Home, agent: str) -> dict[int, Path]:
     """By first position, in order."""
     paths = (home.root / FOLDER / agent).glob(f"{'[0-9]' * 12}.jsonl")
     return {int(path.stem): path for path in sorted(paths)}
+
+
+def position_in(line: bytes) -> int | None:
+    """None unless the line ends as those that are streamed do."""
+    found = _POSITION.search(line, len(line) - _ENDING_BYTES)
+    return int(found[1]) if found else None
 
 
 @dataclass
@@ -48,8 +55,8 @@ class _End:
 
     @property
     def position(self) -> int:
-        if found := _POSITION.search(self.last_line):
-            return int(found[1])
+        if (stated := position_in(self.last_line)) is not None:
+            return stated
         return int(self.path.stem) - 1 if self.path and not self.last_line else 0
 
 

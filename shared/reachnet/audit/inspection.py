@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from reachnet.audit.files import position_in
 from reachnet.audit.problem import Fault, Problem, joined
 from reachnet.contracts.base import JsonObject, sha256
 from reachnet.store.audit import Head, Link
@@ -13,6 +15,10 @@ from reachnet.store.audit import Head, Link
 TABLE = "the table"
 
 _MAX_SUSPECTS = 20
+# How `record_text` begins a record. Parsing each one whole would be most of the work.
+_OPENING = re.compile(
+    r'{"time":"[^"\\]*","agent":"([^"\\]*)","event":"(?!pruned")[^"\\]*","goal":"([^"\\]*)"'
+)
 
 
 class Line(NamedTuple):
@@ -25,7 +31,7 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, text: bytes, file: str, number: int) -> "Line":
-        position = _fields(text).get("position")
+        position = position_in(text) or _fields(text).get("position")
         return cls(position if type(position) is int else None, _digest(text), file, number)
 
 
@@ -49,8 +55,7 @@ class Inspection:
             if link.position <= self._head.pruned:
                 self._note("inserted", link.position, TABLE)
                 continue
-            fields = _fields(link.record.encode())
-            is_sound = (fields.get("agent"), fields.get("goal")) == (self._agent, link.goal)
+            is_sound = self._read(link.record) == (self._agent, link.goal)
             if link.position > self._last.position + 1:
                 self._note("missing", self._last.position + 1, TABLE, last=link.position - 1)
             else:
@@ -59,9 +64,6 @@ class Inspection:
                 is_sound &= link.hash == self._head.hash
             if not is_sound:
                 self._broken[link.position] = link
-            anchor = {"position": self._head.pruned, "hash": self._head.pruned_hash}
-            if fields.get("event") == "pruned" and fields.get("result") == anchor:
-                self._is_pruning_recorded = True
             self._digests[link.position], self._last = _digest(link.line.encode()), link
 
     def finish(self, end: int, lines: Sequence[Line]) -> list[Problem]:
@@ -74,6 +76,16 @@ class Inspection:
         self._compare(lines, max(end, self._last.position))
         self._find_gaps(lines)
         return list(joined(self._problems))
+
+    def _read(self, record: str) -> tuple[object, ...]:
+        """The agent and the goal that it names. It is noted if it records the last pruning."""
+        if opening := _OPENING.match(record):
+            return opening.groups()
+        fields = _fields(record.encode())
+        anchor = {"position": self._head.pruned, "hash": self._head.pruned_hash}
+        if fields.get("event") == "pruned" and fields.get("result") == anchor:
+            self._is_pruning_recorded = True
+        return fields.get("agent"), fields.get("goal")
 
     def _explain_breaks(self, end: int, lines: Sequence[Line]) -> None:
         """The files are a second witness, which tells a moved record from an edited one."""
