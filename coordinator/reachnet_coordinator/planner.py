@@ -42,6 +42,7 @@ from reachnet_coordinator.planning import (
 from reachnet_coordinator.registry import KnownAgent, Registry
 from reachnet_coordinator.resending import deliveries_alone
 from reachnet_coordinator.staffing import Staffing, first_choice
+from reachnet_coordinator.subtask_ids import with_free_ids
 from reachnet_coordinator.terms import Terms
 
 _MAX_QUESTIONS = 3
@@ -155,7 +156,7 @@ class Planner:
             for iteration in range(self._limits.max_iterations):
                 prompt = Prompt(instructions(__package__, "plan"), dict(shown))
                 proposal = await chat.ask(prompt, form, context, f"plan:{question}:{iteration}")
-                outline = anchor(proposal.subtasks, goal.text, goal.names_documents)
+                outline = anchor(with_free_ids(proposal.subtasks), goal.text, goal.names_documents)
                 try:
                     require_grounded(outline, f"{goal.text} {shown.get('guidance', '')}")
                     plan = _plan_of(outline, agents)

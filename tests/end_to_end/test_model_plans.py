@@ -27,6 +27,8 @@ def play(request):
         return Refusal(401)
     if "circular" in goal and "guidance" not in request.blocks:
         return {"subtasks": [research("a", LEAVE, "b"), research("b", HOTEL, "a")]}
+    if "side by side" in goal:
+        return {"subtasks": [research("plan", LEAVE), research("compare", HOTEL)]}
     return {"subtasks": [research("a", LEAVE), research("b", HOTEL)]}
 
 
@@ -53,6 +55,19 @@ def test_a_models_questions_are_researched_together_and_still_checked(planning):
     ]
     sources = {c["source"] for s in result["report"]["sentences"] for c in s["citations"]}
     assert {"leave.md", "expenses.md"} <= sources
+
+
+def test_a_subtask_that_is_named_like_a_step_of_ours_does_not_take_its_place(planning):
+    reach, _ = planning
+
+    result = reach("run", "Annual leave days and the hotel limit side by side", "--json").json
+
+    steps = [(step["subtask"], step["agent"]) for step in result["steps"]]
+    assert steps[:5] == [
+        ("plan", "coordinator"),
+        *[(name, "research") for name in ("goal", "to-plan", "to-compare")],
+        ("compare", "qa"),
+    ]
 
 
 def test_an_unsound_plan_is_sent_back_and_then_the_caller_is_asked(planning):
