@@ -1,5 +1,6 @@
 """Has drafts checked: mechanically by QA, and by any reviewers that the goal names."""
 
+import re
 from collections.abc import Mapping
 
 from reachnet.a2a.content import Content
@@ -16,6 +17,7 @@ from reachnet_coordinator.journal import Delivery
 
 _LONGEST_OBJECTION = 300
 _MAX_OBJECTIONS = 50
+_LAST_WORD = re.compile(r" ?[!-~]*$")
 
 
 async def review(
@@ -26,9 +28,9 @@ async def review(
     for request in requests:
         errands.append(delegation.errand(check, Content.tersely(request)))
         for reviewer in check.others:
-            review = _for_outsiders(request, dossier)
-            text = "\n".join([review.title, *review.sentences])
-            readable = Content.of(review if reviewer in check.outsiders else request, text)
+            masked = _for_outsiders(request, dossier)
+            text = "\n".join([masked.title, *masked.sentences])
+            readable = Content.of(masked if reviewer in check.outsiders else request, text)
             errands.append(delegation.errand(check, readable, reviewer, may_fail=True))
     deliveries = iter(await delegation.run(errands))
     return [
@@ -67,7 +69,7 @@ def _objection(reason: str, sentence: int | None = None) -> Failure:
     words = " ".join(reason.split())
     if len(words) > _LONGEST_OBJECTION:
         # Not inside a word, since half a secret would no longer be recognised as one.
-        words = words[:_LONGEST_OBJECTION].rpartition(" ")[0] + "…"
+        words = _LAST_WORD.sub("", words[:_LONGEST_OBJECTION]) + "…"
     return Failure(standard=REVIEWERS_APPROVE, reason=words, sentence=sentence)
 
 
