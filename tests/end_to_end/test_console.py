@@ -261,6 +261,27 @@ async def test_an_agent_is_registered_and_its_changed_card_reviewed(network):
     assert "search_documents" in texts(nodes, "//td")
 
 
+async def test_a_card_in_the_folder_is_read_again_from_its_file(network):
+    address, file = dead_address(), network.reach.folder / "cards" / "bard.json"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(json.dumps(card(address, "bard", description="Writes verse.")))
+    network.operate("/agents:scan")
+
+    async with Visitor() as admin:
+        await admin.get(network.link())
+        shown = await admin.get(f"{network.url}/agents/bard")
+        file.write_text(json.dumps(card(address, "bard", description="Writes prose.")))
+        changed = await admin.fill(shown, "refresh")
+        file.write_text("[1")
+        broken = await admin.fill(shown, "refresh")
+        file.unlink()
+        gone = await admin.fill(shown, "refresh")
+
+    assert "Writes prose." in texts(changed, "//li[@class='text']")[0]
+    assert "JSON" in alert(broken) and "was read again" not in broken.text
+    assert "was removed" in gone.text and "bard" not in gone.text
+
+
 def test_up_and_the_command_each_print_a_link_that_works_once(reach):
     assert "reach up" in reach("console").stderr
     process, told = reach.start("up", "--port", 0), ""

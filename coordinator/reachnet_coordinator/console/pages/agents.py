@@ -3,10 +3,16 @@
 from starlette.responses import Response
 
 from reachnet.a2a.parsing import card_fields
-from reachnet.contracts.operating import Acceptance, AgentDetails, AgentEntry, Registration
+from reachnet.contracts.operating import (
+    Acceptance,
+    AgentDetails,
+    AgentEntry,
+    Registration,
+    SkippedCard,
+)
 from reachnet.nodes.health import NodeStatistics
 from reachnet.text.decoding import decode
-from reachnet_coordinator.console.services import segment
+from reachnet_coordinator.console.services import Refused, segment
 from reachnet_coordinator.console.visit import Visit
 
 
@@ -35,8 +41,19 @@ async def register(visit: Visit) -> Response:
 
 
 async def refresh(visit: Visit) -> Response:
-    await visit.services.tell("POST", f"{_path(visit)}/refresh")
-    return visit.go(f"{_path(visit)[1:]}?done=refreshed")
+    agent = await visit.services.ask("POST", f"{_path(visit)}/refresh", AgentEntry)
+    if agent.way == "folder":
+        return await _rescan(visit, agent)
+    return visit.go(f"{_path(visit)[1:]}{'' if agent.problem else '?done=refreshed'}")
+
+
+async def _rescan(visit: Visit, agent: AgentEntry) -> Response:
+    for skipped in await visit.services.ask("POST", "/agents:scan", list[SkippedCard]):
+        if skipped.source == agent.source:
+            raise Refused(400, skipped.reason)
+    left = await visit.services.ask("GET", "/agents", list[AgentEntry])
+    is_kept = any(each.name == agent.name for each in left)
+    return visit.go(f"{_path(visit)[1:]}?done=refreshed" if is_kept else "agents?done=removed")
 
 
 async def accept(visit: Visit) -> Response:
