@@ -29,7 +29,7 @@ _PREFERENCE = re.compile(r"(?:^|,)\s*(en|zh)\b[^,;]*(?:;\s*q=([01](?:\.\d+)?))?"
 
 def preferred_language(accepted: str) -> Language:
     weighed = [(float(weight or 1), name.lower()) for name, weight in _PREFERENCE.findall(accepted)]
-    _, best = max(weighed, key=lambda each: each[0], default=(0, "en"))
+    _, best = max([(0.0, "en"), *weighed], key=lambda each: each[0])  # A weight of 0 refuses one.
     return "zh" if best == "zh" else "en"
 
 
