@@ -18,7 +18,7 @@ from a2a.types import Role
 
 from reachnet.a2a.client import AgentClient, Peer
 from reachnet.a2a.content import Content
-from reachnet.a2a.failures import failures_of
+from reachnet.a2a.operating import operate
 from reachnet.a2a.serving.waiting import PAGE_SIZE, WAITING_PATH, Change
 from reachnet.a2a.tasks import has_ended, is_paused, new_message, waiting_of
 from reachnet.contracts.asking import Answers, Decision
@@ -147,13 +147,10 @@ class ApprovalDesk:
     async def _changes(self, holder: KnownAgent, after: int) -> list[Change]:
         peer = self._peer(holder, OPERATOR, "admin")
         assert peer.token
-        with failures_of(peer.name, peer.url):
-            response = await self._client.http(peer.url).get(
-                peer.url + WAITING_PATH,
-                params={"after": after},
-                headers={"Authorization": f"Bearer {peer.token()}"},
-            )
-            return [Change.model_validate(each) for each in response.raise_for_status().json()]
+        path = f"{WAITING_PATH}?after={after}"
+        return await operate(
+            self._client, peer.url, peer.token(), "GET", path, list[Change], agent=peer.name
+        )
 
     async def _note(self, holder: str, change: Change) -> None:
         self.pace.quicken()

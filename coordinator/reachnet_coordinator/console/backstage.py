@@ -3,10 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from pydantic import TypeAdapter
-
 from reachnet.a2a.client import AgentClient
-from reachnet.a2a.failures import failures_of
+from reachnet.a2a.operating import operate
 from reachnet.a2a.serving.store import TaskStore
 from reachnet.errors import ReachError
 from reachnet.identity.caller import Caller
@@ -19,7 +17,6 @@ from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.registry import Registry
 
 _AGENT_SECONDS = 3
-_STATISTICS = TypeAdapter(list[NodeStatistics])
 
 
 class Backstage:
@@ -50,10 +47,8 @@ class Backstage:
             peer = self._dispatcher.peer(agent, granted.model_copy(update={"scopes": scopes}))
             if not peer.token:
                 return None
-            headers = {"Authorization": f"Bearer {peer.token()}"}
-            with failures_of(peer.name, peer.url):
-                async with asyncio.timeout(_AGENT_SECONDS):
-                    http = self._client.http(peer.url)
-                    reply = await http.get(f"{peer.url}/nodes", headers=headers)
-                return _STATISTICS.validate_json(reply.raise_for_status().content)
+            async with asyncio.timeout(_AGENT_SECONDS):
+                return await operate(
+                    self._client, peer.url, peer.token(), "GET", "/nodes", list[NodeStatistics]
+                )
         return None

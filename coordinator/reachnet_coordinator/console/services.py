@@ -8,11 +8,12 @@ from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
 import httpx
-from a2a.types import Message, SendMessageRequest, SendMessageResponse, Task
+from a2a.types import AgentCard, Message, SendMessageRequest, SendMessageResponse, Task
 from google.protobuf.json_format import MessageToJson, Parse
 from pydantic import BaseModel, TypeAdapter
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from reachnet.a2a.addresses import CARD_PATHS
 from reachnet.errors import ReachError
 from reachnet.identity.caller import Caller
 
@@ -50,6 +51,12 @@ class Services:
         request.configuration.history_length = 0
         content = await self._call("POST", "/message:send", MessageToJson(request))
         return Parse(content, SendMessageResponse()).task
+
+    async def card(self) -> AgentCard:
+        # The served card also has the fields of the previous version of A2A.
+        return Parse(
+            await self._call("GET", CARD_PATHS[0]), AgentCard(), ignore_unknown_fields=True
+        )
 
     async def progress(self, task_id: str) -> Task:
         return Parse(await self._call("GET", f"/tasks/{segment(task_id)}?historyLength=0"), Task())

@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urlencode
 
 from starlette import types as asgi
@@ -11,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Match, Route
 
-from reachnet.a2a.addresses import CARD_PATHS
+from reachnet.a2a.addresses import address_of
 from reachnet.a2a.serving.admission import Overloaded
 from reachnet.a2a.serving.gate import Gate, read_within
 from reachnet.a2a.serving.guarded import Forbidden, status_for
@@ -42,11 +41,9 @@ class Console:
     async def link_for(self, request: Request) -> SignInLink:
         if request.auth.grant:
             raise Forbidden("The console takes a user's own token, not a goal's grant.")
-        card = await Services(request.app, request.auth).ask("GET", CARD_PATHS[0], dict[str, Any])
+        card = await Services(request.app, request.auth).card()
         token_hash = hash_token(request.headers["authorization"].partition(" ")[2].strip())
-        return await self._backstage.sign_ins.link(
-            token_hash, card["supportedInterfaces"][0]["url"]
-        )
+        return await self._backstage.sign_ins.link(token_hash, address_of(card))
 
     async def serve(
         self, gate: Gate, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send
