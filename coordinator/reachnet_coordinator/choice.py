@@ -8,7 +8,7 @@ from reachnet.routing.rules import matching_rules
 from reachnet.runtime import Runtime
 from reachnet.text.mood import mood_of
 from reachnet.text.references import is_for_documents
-from reachnet_coordinator.contest import Contest
+from reachnet_coordinator.contest import DocumentContest
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.following import FollowUps
 from reachnet_coordinator.journal import Goal
@@ -22,7 +22,7 @@ class Choice:
     def __init__(
         self, runtime: Runtime, dispatcher: Dispatcher, follow_ups: FollowUps, router: Router
     ) -> None:
-        self._contest = Contest(dispatcher)
+        self._contest = DocumentContest(dispatcher)
         self._dispatcher = dispatcher
         self._follow_ups = follow_ups
         self._router = router

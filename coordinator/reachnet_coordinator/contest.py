@@ -38,7 +38,7 @@ _PARTICULARS = re.compile(r"\d{4}|@")
 _log = logging.getLogger(__name__)
 
 
-class Contest:
+class DocumentContest:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
 
@@ -108,7 +108,7 @@ def _is_for_the_agent(text: str, agent: KnownAgent) -> bool:
 
 
 def _acts_on(text: str, skills: Sequence[Candidate]) -> bool:
-    """ "Send the report to Ann" speaks of a document, and asks nothing of it."""
+    """The words "Send the report to Ann" speak of a document, and ask nothing of it."""
     verbs = {word for skill in skills for word in name_words(skill.description)[:1]}
     opening = name_words(text)[:3]
     is_led = any(f"{word}s" in verbs for word in opening) or bool(triggered(text, skills))

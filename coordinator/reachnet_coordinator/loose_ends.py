@@ -16,7 +16,8 @@ from reachnet.contracts import action
 from reachnet.contracts.base import canonical_json
 from reachnet.contracts.goal import GoalResult
 from reachnet.contracts.memory import Memory, Scene
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 from reachnet.text.references import numbers_and_codes_in
 from reachnet_coordinator.journal import Goal
 from reachnet_coordinator.offers import identifiers_in

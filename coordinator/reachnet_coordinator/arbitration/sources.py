@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from reachnet.contracts.collection import Trust
 from reachnet.contracts.conflict import Conflict, Statement
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Ground, Standard
-from reachnet.settings import Trust
 from reachnet.standards.screening import conceal
 
 Side = Sequence[Statement]

@@ -17,6 +17,7 @@ from reachnet.memory.scenes import scene_of
 from reachnet.memory.store import MemoryStore
 from reachnet.memory.wishes import read_remark
 from reachnet.nodes.context import CallContext, Meter
+from reachnet.reports.formats import MANIFEST_SUFFIX
 from reachnet.runtime import Runtime
 from reachnet.text.phrasebook import spoken_language
 from reachnet_coordinator.memory.traces import Traces
@@ -57,7 +58,8 @@ class Memories:
             raise Missing("No goal has that id. `reach goals list` shows yours.")
         if not has_ended(stored.task):
             raise UsageError("That goal has not ended. Give feedback once it has.")
-        files = [file.name for file in result_of(stored.task).files if ".json" not in file.name]
+        published = (file.name for file in result_of(stored.task).files)
+        files = [name for name in published if not name.endswith(MANIFEST_SUFFIX)]
         memory = footprint_of(goal_result(stored.task), files, text)
         if memory is None:
             return Lesson(message=PHRASES.say(spoken_language(text), "small_talk"))

@@ -16,7 +16,7 @@ from reachnet.errors import ReachError
 from reachnet.memory.copies import erase_copies, erase_copies_for
 from reachnet.memory.scrubbing import scrub
 from reachnet.runtime import Runtime
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 from reachnet_coordinator.workflow_store import WORKFLOWS
 
 _SWEEP_SECONDS = 60

@@ -1,17 +1,16 @@
 """What publishing is asked, and the report it returns."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.evidence import Skipped
+from reachnet.contracts.intent import FormatName
 from reachnet.contracts.manuscript import Manuscript
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Standard
 from reachnet.contracts.verdict import Failure, Grade, Verdict
 
-Format = Literal["md", "html", "docx", "pdf"]
+Format = FormatName
 
 MAX_TEMPLATE_CHARACTERS = 500_000
 MAX_REFERENCE_BYTES = 4 * 2**20

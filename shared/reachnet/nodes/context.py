@@ -15,6 +15,7 @@ from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
 
 _PHRASES = Phrasebook("reachnet.nodes")
+_BUDGETS = {"tokens": "token", "usd": "money", "seconds": "time"}
 
 
 class Meter:
@@ -34,9 +35,8 @@ class Meter:
 
     def check(self) -> None:
         left = self.left
-        amounts = {"token": left.tokens, "money": left.usd, "time": left.seconds}
-        for (name, amount), key in zip(amounts.items(), ("tokens", "usd", "seconds"), strict=True):
-            if amount <= 0:
+        for key, name in _BUDGETS.items():
+            if getattr(left, key) <= 0:
                 raise BudgetError(
                     f"The {name} budget ran out. Narrow the goal, "
                     f"or raise limits.goal_{key} in reach.toml."

@@ -119,15 +119,17 @@ class _StandIn(Node):
                 raise NodeError("failed", stated.error)
             return stated.value
         # Even a read-only agent would keep the task, in a home that is not the scratch one.
-        is_granted_agent = definition.type == "agent" and definition.visibility == "public"
-        if definition.dangerous or is_granted_agent:
+        if definition.dangerous or _is_granted_agent(definition):
             return placeholder_for(definition.returns or {})
         return await self._node.run(arguments, call)
 
 
 def _is_skill(definition: NodeDefinition) -> bool:
-    if definition.dangerous or definition.type in ("command", "http", "mcp", "browser"):
-        return True
+    is_outside = definition.type in ("command", "http", "mcp", "browser")
+    return definition.dangerous or is_outside or _is_granted_agent(definition)
+
+
+def _is_granted_agent(definition: NodeDefinition) -> bool:
     return definition.type == "agent" and definition.visibility == "public"
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, Double, Index, bindparam, delete, exists, ins
 from sqlmodel import Field, SQLModel
 
 from reachnet.a2a.serving.push.webhook import Webhook
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 
 
 class WebhookRow(SQLModel, table=True):
