@@ -53,10 +53,7 @@ class Services:
         return Parse(content, SendMessageResponse()).task
 
     async def card(self) -> AgentCard:
-        # The served card also has the fields of the previous version of A2A.
-        return Parse(
-            await self._call("GET", CARD_PATHS[0]), AgentCard(), ignore_unknown_fields=True
-        )
+        return Parse(await self._call("GET", CARD_PATHS[0]), AgentCard())
 
     async def progress(self, task_id: str) -> Task:
         return Parse(await self._call("GET", f"/tasks/{segment(task_id)}?historyLength=0"), Task())

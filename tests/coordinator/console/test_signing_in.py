@@ -209,7 +209,12 @@ async def test_a_way_back_never_leaves_the_console(replica, back):
 
 @pytest.mark.parametrize(
     ("accepted", "language"),
-    [("zh-CN,zh;q=0.9,en;q=0.8", "zh-CN"), ("fr, en;q=0.5, zh;q=0.2", "en"), ("", "en")],
+    [
+        ("zh-CN,zh;q=0.9,en;q=0.8", "zh-CN"),
+        ("fr, en;q=0.5, zh;q=0.2", "en"),
+        ("", "en"),
+        ("zh;q=0", "en"),
+    ],
 )
 async def test_the_language_is_the_browsers_until_one_is_chosen(replica, accepted, language):
     visitor, headers = replica.visitor(), {"Accept-Language": accepted}
