@@ -1,4 +1,4 @@
-"""The table of memories. Each method takes the user, and can reach nobody else's rows."""
+"""Reads and writes memories. Each method takes the user, and can reach nobody else's rows."""
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,8 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import (
-    BigInteger,
     ColumnElement,
     Connection,
-    Index,
     Row,
     bindparam,
     delete,
@@ -20,49 +18,17 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.memory import IN_USE, Memory, Recall, Status, Tier
 from reachnet.home import Home
+from reachnet.memory.rows import MemoryRow, VersionRow, row_of
 from reachnet.memory.scrubbing import BUSY_SECONDS, scrub
 from reachnet.store.database import Database, table_of
-from reachnet.text.terms import terms_of
+
+__all__ = ["AnyRow", "Changes", "MemoryRow", "MemoryStore"]
 
 _STORE = "memory"
 _IDS_A_QUERY = 5_000
-
-
-class MemoryRow(SQLModel, table=True):
-    __tablename__ = "memory"
-    __table_args__ = (
-        Index("memory_by_tier", "user", "tier", "created"),
-        Index("memory_by_rules", "user", "has_rules", "created"),
-        Index("memory_by_revision", "user", "revision"),
-        Index("memory_by_goal", "user", "goal"),
-    )
-    user: str = Field(primary_key=True)
-    id: str = Field(primary_key=True)
-    tier: str
-    status: str
-    has_rules: bool
-    agents: str
-    """Each between line feeds."""
-    goal: str
-    conversation: str
-    created: int = Field(sa_type=BigInteger)
-    revision: int = Field(sa_type=BigInteger)
-    body: str
-    terms: str
-    vector: bytes | None
-
-
-class VersionRow(SQLModel, table=True):
-    """Tells each replica's index whether it is behind, and whether it must start again."""
-
-    __tablename__ = "memory_version"
-    user: str = Field(primary_key=True)
-    revision: int = Field(sa_type=BigInteger)
-    deletions: int
 
 
 _ROWS, _VERSIONS = table_of(MemoryRow), table_of(VersionRow)
@@ -109,7 +75,7 @@ class MemoryStore:
         If one of those has gone meanwhile, nothing changes: the new ones would bring it back.
         Gives the number of scenes that the user then has.
         """
-        rows = [_row(user, memory) for memory in memories]
+        rows = [row_of(user, memory) for memory in memories]
 
         def write(db: Connection) -> int:
             held = sum(db.scalar(_HELD, batch) or 0 for batch in _batches(user, replacing))
@@ -185,18 +151,6 @@ class MemoryStore:
             Memory.model_validate_json(body).model_copy(update={"status": status})
             for body, status in rows
         ]
-
-
-def _row(user: str, memory: Memory) -> dict[str, object]:
-    return {
-        **memory.model_dump(include={"id", "tier", "status", "goal", "conversation"}),
-        "user": user,
-        "has_rules": bool(memory.footprint and memory.footprint.rules),
-        "agents": "\n".join(["", *memory.agents, ""]),
-        "created": round(memory.created.timestamp() * 1e6),
-        "body": memory.model_dump_json(),
-        "terms": " ".join(dict.fromkeys(terms_of(memory.text))),
-    }
 
 
 @cache
