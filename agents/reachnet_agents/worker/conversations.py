@@ -4,7 +4,8 @@ from sqlalchemy import Connection, Index, delete, insert, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.action import Scene
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 from reachnet_agents.worker.recollection import FRESH_SECONDS
 
 

@@ -11,7 +11,7 @@ from reachnet.a2a.serving.guarded import guarded_route, read_body
 from reachnet.contracts.procedure import PROCEDURES_PATH, SavedProcedure, SaveRequest
 from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.saving import generalize
 

@@ -13,7 +13,7 @@ from reachnet.contracts.procedure import SavedProcedure
 from reachnet.nodes.context import Call, CallContext
 from reachnet.nodes.function import FunctionNode
 from reachnet.runtime import Runtime
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 
 WORKING_NODE = "memory:working"
 

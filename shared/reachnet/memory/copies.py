@@ -18,8 +18,9 @@ from reachnet.contracts.action import Scene
 from reachnet.contracts.memory import Memory
 from reachnet.home import Home
 from reachnet.memory.scrubbing import scrub
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
 from reachnet.store.place import stores_on
+from reachnet.store.tables import table_of
 from reachnet.upkeep.stores import AGENT_PREFIX, GOALS, batches, opened, scalars, tables_in
 
 _RECALLED = "recalled"

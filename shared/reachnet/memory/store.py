@@ -23,7 +23,8 @@ from reachnet.contracts.memory import IN_USE, Memory, Recall, Status, Tier
 from reachnet.home import Home
 from reachnet.memory.rows import MemoryRow, VersionRow, row_of
 from reachnet.memory.scrubbing import BUSY_SECONDS, scrub
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 
 __all__ = ["AnyRow", "Changes", "MemoryRow", "MemoryStore"]
 
