@@ -48,7 +48,7 @@ def summarize(
     if any(step.output == outcome.failure for step in steps):
         blocks = [wording.say("step_failed")]  # That step's entry gives the cause.
     elif outcome.failure:
-        blocks = [wording.say("stopped", reason=literal(outcome.failure))]
+        blocks = [wording.stopped(outcome.failure)]
     else:
         blocks = [wording.say("done" if steps else "nothing_run")]
     if outcome.answer:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reachnet.routing.candidate import Candidate
+from reachnet.text.messages import message_for
 from reachnet.text.phrasebook import Phrasebook, spoken_language
 
 _PHRASES = Phrasebook("reachnet_agents.worker")
@@ -15,6 +16,11 @@ class Wording:
 
     def say(self, key: str, /, **fields: object) -> str:
         return _PHRASES.say(self.language, key, **fields)
+
+    def stopped(self, reason: str) -> str:
+        """Wholly in one language, which is the reason's own if that cannot be translated."""
+        language, reason = message_for(self.language, reason)
+        return _PHRASES.say(language, "stopped", reason=literal(reason))
 
     def listing(self, texts: Iterable[str]) -> str:
         return self.say("comma").join(map(literal, texts))
