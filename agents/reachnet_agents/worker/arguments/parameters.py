@@ -20,6 +20,7 @@ from reachnet.nodes.properties import (
     type_of,
 )
 from reachnet.nodes.schema import Schema
+from reachnet.routing.traits import acts
 from reachnet.skills.placeholders import as_text
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words
@@ -33,6 +34,7 @@ _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "
 _FORMATS: dict[str, Kind] = {"email": "email", "date": "date", "uri": "uri", "url": "uri"}
 _FORMATS |= {"period": "period"}
 _REMOVING = lazy_regex(r"exclud|remov|skip|ignor|omit|[排剔移删]除|去掉", re.IGNORECASE)
+_SETTING = frozenset({"set", "change", "update", "switch", "select", "choose"})
 _NOT_POSTAL = frozenset({"email", "mail", "ip", "mac", "web", "wallet", "server", "host"})
 _SEARCH_NAMES = frozenset({"query", "q", "keyword", "keywords", "search", "term", "topic"})
 _PROSE_NAMES = (
@@ -63,6 +65,10 @@ class Parameter:
     owner: Schema
     removes: bool = False
     """Its skill is there to take things out, so "exclude X" names X as its value."""
+    looks_ahead: bool = False
+    """Its skill changes something, so "Friday" is the coming one."""
+    is_subject: bool = False
+    """It is a choice that its skill is named for, as `service` is in `restart_service`."""
 
     @cached_property
     def kind(self) -> Kind:
@@ -141,6 +147,7 @@ def identifiers_of(parameters: Sequence[Parameter], is_dangerous: bool) -> list[
     codes = [p for p in single if p.is_code or p.kind in ("pattern", "email")]
     names = [p for p in single if p.required and p.kind == "text"]
     names = [p for p in names if not (p.is_prose or p.is_place)]
+    names = names or [p for p in parameters if p.is_subject]
     if is_dangerous:
         return ([p for p in codes if p.required and p.is_code] or codes or names)[:1]
     return codes or names
@@ -150,11 +157,17 @@ def parameters_of(definition: NodeDefinition) -> list[Parameter]:
     root = definition.parameters
     owner = Schema(root, f"'parameters' of {definition.id}")
     removes = bool(_REMOVING.search(definition.id) or _REMOVING.match(definition.description))
+    named = set(name_words(definition.id))
+    # The choice of `set_mode` is what a thing should become, and must be said each time.
+    named = named if named.isdisjoint(_SETTING) else set()
     parameters = []
     for name in names_in(root):
         schema, is_list = property_of(root, name)
         needed = name in required_in(root) and "default" not in schema
-        parameters.append(Parameter(name, needed, schema, is_list, owner, removes))
+        is_alone = list(required_in(root)) == [name] and needed and not is_list
+        is_subject = is_alone and bool(choices_of(schema)) and named >= set(name_words(name))
+        traits = (removes, acts(definition), is_subject)
+        parameters.append(Parameter(name, needed, schema, is_list, owner, *traits))
         _check_aliases(parameters[-1], definition.id)
     return parameters
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from contextvars import ContextVar
 from datetime import date
 from decimal import Decimal
 
 from pydantic import JsonValue
 
 from reachnet.skills.placeholders import as_text
+from reachnet.text.named_days import MONTHS, named_days
 from reachnet.text.patterns import kept_regex, lazy_regex
 from reachnet.text.periods import periods
 from reachnet.text.phrases import END, START, any_phrase, may_occur, phrase
@@ -17,6 +19,9 @@ from reachnet_agents.worker.arguments.parameters import Kind, Parameter
 Shape = tuple[int, int, JsonValue]
 """Where it starts and ends, and its value."""
 
+ASKED_ON: ContextVar[date] = ContextVar("asked_on")
+"""The day of the request, so that "tomorrow" is still the same day when its approval comes."""
+
 # Neither end may lie inside a longer code, such as the 2024 of ORD-2024-8899.
 _ALONE = rf"{START}(?<![A-Za-z0-9][-./@])(?<![0-9]:)(?:%s){END}(?![-./@][A-Za-z0-9]|:[0-9])"
 _NUMBER = lazy_regex(_ALONE % r"(-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)([万亿]?)")
@@ -24,8 +29,7 @@ _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
 EMAIL = lazy_regex(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _URI = lazy_regex(r"https?://[!#-;=?-~]*[\w/=#-]", re.ASCII)
 _CODE = lazy_regex(_ALONE % r"(?=[\w-]{0,64}\d)\w+(?:-\w+)*", re.ASCII)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _DATES = [
     lazy_regex(START + form + END, re.IGNORECASE)
@@ -49,13 +53,23 @@ def shapes(parameter: Parameter, text: str) -> Iterator[Shape]:
 def dates(text: str) -> Iterator[Shape]:
     for found in (found for form in _DATES for found in form.finditer(text)):
         month = found["month"].lower()
-        number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+        number = MONTHS.index(month) + 1 if month in MONTHS else int(month)
         with suppress(ValueError):
             yield *found.span(), date(int(found["year"]), number, int(found["day"])).isoformat()
 
 
 def periods_in(text: str) -> Iterator[Shape]:
-    return periods(text, date.today(), dates(text))
+    return periods(text, ASKED_ON.get(date.today()), dates(text))
+
+
+def _days(parameter: Parameter, text: str) -> Iterator[Shape]:
+    """Beside a date that is written out, "today" or "Friday" is taken for a remark."""
+    today = ASKED_ON.get(date.today())
+    # In "add a task: the printer broke yesterday", that is not when it is due.
+    earliest = today if parameter.looks_ahead and not parameter.required else date.min
+    days = named_days(text, today, parameter.looks_ahead)
+    named: list[Shape] = [(start, end, str(day)) for start, end, day in days if day >= earliest]
+    return iter([*dates(text)] or named)
 
 
 def _choices(parameter: Parameter, text: str) -> Iterator[Shape]:
@@ -84,8 +98,8 @@ def _patterns(parameter: Parameter, text: str) -> Iterator[Shape]:
             yield *found.span(), value
 
 
-def _numbers(_: Parameter, text: str) -> Iterator[Shape]:
-    days = list(dates(text))
+def _numbers(parameter: Parameter, text: str) -> Iterator[Shape]:
+    days = list(_days(parameter, text))
     for found in _NUMBER.finditer(text):
         if not any(start <= found.start() < end for start, end, _ in days):
             number = Decimal(found[1].replace(",", "")) * _SCALES[found[2]]
@@ -113,7 +127,7 @@ _FINDERS: dict[Kind, Callable[[Parameter, str], Iterator[Shape]]] = {
     "pattern": _patterns,
     "email": lambda _, text: _matches(EMAIL, text),
     "uri": lambda _, text: _matches(_URI, text),
-    "date": lambda _, text: dates(text),
+    "date": _days,
     "period": lambda _, text: periods_in(text),
     "number": _numbers,
     "boolean": _booleans,
