@@ -1,31 +1,28 @@
 """Finds the skill that a follow-up names in a word, which is too little for the classifier."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
+from datetime import date
+from functools import lru_cache
 
 from reachnet.routing.candidate import Candidate
-from reachnet.routing.verbs import disclaims, verb_of
+from reachnet.routing.deeds import VAGUE, rules_out
+from reachnet.routing.synonyms import are_listed, said_in
+from reachnet.routing.synonyms import other_words_for as other_words_for
+from reachnet.text.fragments import asks_to_set
 from reachnet.text.mood import is_inquiry
+from reachnet.text.named_days import named_days
 from reachnet.text.notices import notice_in
-from reachnet.text.patterns import lazy_regex
-from reachnet.text.phrases import any_phrase, name_words
+from reachnet.text.patterns import kept_regex, lazy_regex
+from reachnet.text.phrases import any_phrase, half_width, name_words
 from reachnet.text.places import gives_street
+from reachnet.text.references import noun_of
 
-_VAGUE = frozenset(
-    {"get", "set", "do", "make", "new", "send", "check", "change", "update", "find", "show"}
-    | {"user", "customer", "info", "and", "to", "by", "for", "of"}
-)
 _NOTIFYING = frozenset({"notify", "notification", "inform", "remind", "message", "contact"})
 
-_DATE = lazy_regex(
-    r"\d{4}[-/]\d\d?[-/]\d|\d ?月 ?\d|\d(?:st|nd|rd|th)? (?:of )?(?-i:[A-Z])[a-z]{2,8},? \d{4}"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d",
-    re.IGNORECASE,
-)
+_YEAR = lazy_regex(r"(?<![\w-])\d{4} ?年|,? \d{4}(?![\w-])", re.ASCII)
+_DATE = lazy_regex(r"\d{4}[-/.]\d\d?[-/.]\d\d?")
 
 
 def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None:
@@ -38,10 +35,8 @@ def named_skill(text: str, skills: Sequence[Candidate], noun: str) -> str | None
         # "Tell them about the refund" refunds nothing.
         named = [skill for skill in _named_by(notice, skills, noun) if skill in notifiers]
         named = named or [skill for skill in notifiers if "remind" not in _words_of(skill.name)]
-    if not named and _DATE.search(text):
-        # "Make it May 9" names no skill, and only one takes both a booking and a date.
-        named = [skill for skill in skills if noun in skill.dated]
-    return named[0].name if len(named) == 1 and not disclaims(named[0], verb_of(text)) else None
+    named = named or [skill for skill in skills if is_given_its_value(text, skill, noun)]
+    return named[0].name if len(named) == 1 and not rules_out(text, named[0]) else None
 
 
 def spoken_of(text: str, skills: Sequence[Candidate], noun: str = "") -> list[str]:
@@ -57,15 +52,23 @@ def notifiers_among(skills: Sequence[Candidate]) -> list[Candidate]:
 def speaks_of(text: str, skills: Sequence[Candidate], noun: str) -> bool:
     """Whether the text has a telling word of any of these skills' names, in whatever mood."""
     words = {word for skill in skills for word in _words_of(skill.name)}
-    return bool(_said(text) & words - _VAGUE - {*noun.split()})
+    return bool(_said(text) & words - VAGUE - {*noun.split()})
 
 
-def other_words_for(word: str) -> list[str]:
-    return _table().get(word, [])
+def is_given_its_value(text: str, skill: Candidate, noun: str) -> bool:
+    """Whether it says what the thing's date or choice should become, as "make it May 9" does."""
+    plain, spans = _YEAR.sub("", half_width(text)), []
+    if noun in skill.dated:
+        spans += [found.span() for found in _DATE.finditer(plain)]
+        spans += [(start, end) for start, end, _ in named_days(plain, date.today(), True)]
+    if skill.acts and noun in map(noun_of, skill.patterns):
+        choices = kept_regex(any_phrase(skill.values), re.IGNORECASE)
+        spans += [found.span() for found in choices.finditer(plain)]
+    return asks_to_set(plain, spans)
 
 
 def _named_by(text: str, skills: Sequence[Candidate], noun: str) -> list[Candidate]:
-    said = _said(text) - _VAGUE - {*noun.split()}
+    said = _said(text) - VAGUE - {*noun.split()}
     holders = [(skill, words) for skill in skills if (words := said & _words_of(skill.name))]
     counts = Counter(word for _, words in holders for word in words)
     return [skill for skill, words in holders if any(counts[word] == 1 for word in words)]
@@ -77,21 +80,5 @@ def _words_of(name: str) -> frozenset[str]:
 
 
 def _said(text: str) -> set[str]:
-    endings = ("", "s", "d", "ed", "led", "ing", "ling", "lation")
-    said = {word.removesuffix(end) for word in name_words(text) for end in endings}
-    said |= {word for word, pattern in _synonyms().items() if pattern.search(text)}
-    if not said & _synonyms().keys() and gives_street(text):
-        said.add("address")
-    return said
-
-
-@cache
-def _table() -> dict[str, list[str]]:
-    return tomllib.loads((files(__package__) / "synonyms.toml").read_text("utf-8"))
-
-
-@cache
-def _synonyms() -> dict[str, re.Pattern[str]]:
-    return {
-        word: re.compile(any_phrase(others), re.IGNORECASE) for word, others in _table().items()
-    }
+    said = said_in(text)
+    return said | {"address"} if not are_listed(said) and gives_street(text) else said

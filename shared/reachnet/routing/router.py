@@ -22,9 +22,10 @@ from reachnet.routing.decision import (
     shortlist,
     still_open,
 )
+from reachnet.routing.deeds import rules_out
 from reachnet.routing.rules import matching_rules, triggered
 from reachnet.routing.signs import with_signs
-from reachnet.routing.verbs import claims, disclaims, verb_of
+from reachnet.routing.verbs import claims, verb_of
 from reachnet.runtime import Runtime
 from reachnet.settings import Rule
 from reachnet.text.mood import asks_how_it_stands, is_inquiry
@@ -76,7 +77,7 @@ async def choose(
         return decide([])
     # 退款了吗 opens with a verb, and does not ask for it to be done.
     verb = "" if asks_how_it_stands(request) else verb_of(request)
-    ruled_out = {each.name for each in candidates if disclaims(each, verb)}
+    ruled_out = {each.name for each in candidates if verb and rules_out(request, each)}
     able = [each for each in candidates if each.name not in ruled_out]
     if not able:
         return Route(node=None, confidence=1.0, by="rule")

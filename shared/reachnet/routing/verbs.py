@@ -9,16 +9,22 @@ from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import name_words, phrase, without_filler
 
 _LEAD_IN = lazy_regex(
-    r"^(?:(?:so|then|do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help) "
-    r"|(?:想要?|需要|要|能不能|能否|能|可不可以|可以) ?)+",
+    r"^(?:(?:so|then|do not|don t|(?:d |m )?(?:want|need|like|wish|trying)|help|actually|let s"
+    r"|go ahead|maybe|wanna)(?: |$)|(?:想要?|需要|要|能不能|能否|能|可不可以|可以"
+    r"|那就?|还是|直接) ?)+",
     re.IGNORECASE,
 )
 _QUESTION_WORDS = frozenset({"how", "what", "when", "where", "whether", "which", "who", "why"})
 
 
+def from_verb(request: str) -> str:
+    """Without filler, and without an opening such as "I want to"."""
+    return _LEAD_IN.sub("", without_filler(request))
+
+
 def verb_of(request: str) -> str:
     """The first word that carries meaning. Most Chinese verbs have two characters."""
-    words = name_words(_LEAD_IN.sub("", without_filler(request))) or [""]
+    words = name_words(from_verb(request)) or [""]
     return words[0][:2] if HAN.match(words[0]) else words[0]
 
 

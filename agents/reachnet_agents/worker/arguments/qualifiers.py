@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 
 from reachnet.routing.candidate import Candidate
-from reachnet.routing.naming import other_words_for
+from reachnet.routing.synonyms import other_words_for
 from reachnet.text.language import HAN
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, START, blanked, name_words
