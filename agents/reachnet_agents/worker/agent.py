@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -23,12 +24,14 @@ from reachnet.routing.picker import ModelPicker
 from reachnet.runtime import Runtime
 from reachnet.settings import load_settings
 from reachnet_agents.worker.announcing import announce
+from reachnet_agents.worker.arguments.shapes import ASKED_ON
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.attempt import Attempt
 from reachnet_agents.worker.blueprint import Blueprint
 from reachnet_agents.worker.conversations import Conversations
 from reachnet_agents.worker.history import WorkingMeter, read_history
 from reachnet_agents.worker.library import Library
+from reachnet_agents.worker.pointing import with_things_named
 from reachnet_agents.worker.recollection import Recollection
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.routing import ROUTE_NODE, PocketedRouter
@@ -112,13 +115,14 @@ class Worker(Agent):
         state = await self._state(assignment, request)
         context = await self._own_context(assignment.context, wording)
         repertoire = self.library.repertoire(state.procedures)
-        recollection = Recollection(text, state.scenes, state.began)
+        ASKED_ON.set(date.fromtimestamp(state.began))
+        recollection = with_things_named(Recollection(text, state.scenes, state.began))
         interview = Interview(context, wording)
         attempt = Attempt(self.runtime, repertoire, request, recollection, interview, context)
         try:
             outcome = await attempt.make(self._router, self._chat, self._file.memory.working_window)
         except (UsageError, InputRequired):
-            await self._remember(scene_of([], Said(text), repertoire), assignment)
+            await self._remember(scene_of([], Said(recollection.request), repertoire), assignment)
             raise
         steps = [
             step_of(result, result.call.node not in repertoire.nodes, limits.digest_characters)

@@ -69,6 +69,11 @@ class Interview:
         question = self.wording.say("which", clause=literal(clause), menu=menu(offers))
         return self._ask(key, question, understand)
 
+    def means(self, key: str, clause: str, offer: Candidate) -> bool:
+        shown = {"clause": clause, "skill": offer.name, "description": offer.description}
+        question = self.wording.say("meant", **{k: literal(text) for k, text in shown.items()})
+        return self.agrees(key, question)
+
     def agrees(self, key: str, question: str) -> bool:
         return self._ask(key, question, yes_or_no)
 

@@ -13,7 +13,8 @@ from reachnet.nodes.result import NodeResult
 from reachnet.routing.rules import triggered
 from reachnet.runtime import Runtime
 from reachnet.skills.results import parsed_or_none
-from reachnet.text.references import codes_in
+from reachnet.text.fragments import asks_to_repeat
+from reachnet.text.references import codes_in, only_names_another
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.briefing import meant
 from reachnet_agents.worker.choosing import Chooser
@@ -88,11 +89,12 @@ class Attempt:
         given, wording = _arguments_of(self.request), interview.wording
         if skill is None:
             # A request that names its own subject is routed as if nothing had come before it.
-            noun = "" if codes_in(self.text) else self.recollection.noun
+            is_own = codes_in(self.text) and not self.recollection.pointed
+            noun = "" if is_own else self.recollection.noun
             vocabulary, lookup = Vocabulary(repertoire, noun), self.recollection.last_lookup
             chooser = Chooser(vocabulary, router, interview, self.context, lookup)
-            last = [name for name in self.recollection.last_actions if name in repertoire.offers]
-            plan = await Planner(vocabulary, chooser, interview, last).plan(self.text, given)
+            again = self._repeated(vocabulary)
+            plan = await Planner(vocabulary, chooser, interview, again).plan(self.text, given)
         elif skill in repertoire.offers:
             plan = Plan(steps_for([Wish(skill, self.text)], repertoire, given), given)
         else:
@@ -101,6 +103,14 @@ class Attempt:
         if len(plan.steps) > (most := repertoire.agent.max_iterations):
             raise UsageError(wording.say("too_many_steps", steps=len(plan.steps), limit=most))
         return plan
+
+    def _repeated(self, vocabulary: Vocabulary) -> list[str]:
+        """The last task's actions, if the request only says which other thing they are for."""
+        text, recollection = vocabulary.with_subjects_as_codes(self.text), self.recollection
+        is_the_rest = recollection.is_on_the_other and only_names_another(text)
+        if not (asks_to_repeat(text) or is_the_rest):
+            return []
+        return [name for name in recollection.last_actions if name in self.repertoire.offers]
 
     async def _pursue(self, chat: ChatModel, window: int) -> Outcome:
         characters = self.runtime.settings.limits.digest_characters

@@ -5,22 +5,21 @@ from dataclasses import dataclass
 
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Route
-from reachnet.routing.naming import named_skill, notifiers_among, speaks_of
-from reachnet.routing.signs import identifiers_for
-from reachnet.routing.verbs import verb_of
-from reachnet.text.mood import asks_how_it_stands, is_inquiry
-from reachnet.text.notices import is_for_someone
-from reachnet.text.phrases import name_words, without_filler
+from reachnet.routing.deeds import rules_out
+from reachnet.routing.naming import speaks_of
+from reachnet.routing.signs import identifiers_for, names_value
+from reachnet.text.mood import asks_how_it_stands, is_inquiry, only_looks
 from reachnet.text.references import (
+    codes_in,
     noun_of,
     only_asks_for_news,
     only_looks_again,
     points_at,
     spelled_out,
-    without_codes,
 )
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.clauses import Clause
+from reachnet_agents.worker.guessing import Saying
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.routing import PocketedRouter
 from reachnet_agents.worker.vocabulary import Vocabulary, own_words
@@ -49,7 +48,8 @@ class Chooser:
         text, vocabulary = own_words(clause), self.vocabulary
         if self.noun and only_looks_again(text) and self.last_lookup in self.repertoire.offers:
             return self.last_lookup
-        if is_inquiry(text) or is_inquiry(request) or vocabulary.only_names_another(request):
+        is_asked = is_inquiry(text) or is_inquiry(request) or vocabulary.only_names_another(request)
+        if is_asked or (self.noun and only_looks(text) and not vocabulary.names_action(text)):
             return self._one_of(await self._lookups(text, request, call_id), clause, call_id)
         if procedure := self._procedure_of(vocabulary.triggered(text)):
             return procedure
@@ -59,14 +59,14 @@ class Chooser:
             return notifier
         if route.by == "rule" and route.node:
             return self._one_of([route.node, *route.rivals], clause, call_id)
-        named = vocabulary.by_word(text)
-        if self.noun and route.by == "classifier" and (sure := named or vocabulary.by_place(text)):
-            return sure
-        if route.node is None:
-            return self._left_over(text, route, is_whole=clause == request)
-        options = [route.node, *route.rivals]
-        if route.by == "classifier":
-            options = self._weighed(options, text, named)
+        if route.by == "model" and route.node:
+            return route.node
+        has_thing = self.noun or codes_in(request) or (clause != request and points_at(text, ""))
+        saying = Saying(text, vocabulary)
+        options = self._likely(saying, route, bool(has_thing))
+        if len(options) == 1 and saying.is_a_guess(options[0], request):
+            offer = self.repertoire.offers[options[0]]
+            return offer.name if self.interview.means(call_id, clause, offer) else None
         return self._one_of(options, clause, call_id)
 
     async def banned_by(self, forbidding: Sequence[Clause]) -> set[str]:
@@ -81,34 +81,23 @@ class Chooser:
             banned.update([route.node, *route.rivals] if route.node else dangerous)
         return banned
 
-    def _left_over(self, text: str, route: Route, is_whole: bool) -> str | None:
-        """For a clause that the router gave to nothing."""
-        if self.noun and is_whole and len(route.rivals) == 1:
-            return route.rivals[0]
-        # "… and close it" is too short for the classifier.
-        refers_back = not is_whole and "it" in name_words(text)
-        has_code = self.vocabulary.with_codes_named(text) != text
-        led = self.vocabulary.led_by_verb(text)
-        if len(led) == 1 and (refers_back or has_code or self.noun):
-            return led[0]
-        return named_skill(text, self.repertoire.single_offers, "") if has_code else None
-
-    def _weighed(self, options: list[str], text: str, named: str | None) -> list[str]:
+    def _likely(self, saying: Saying, route: Route, has_thing: bool) -> list[str]:
         """The classifier's choices, best first, held against the clause's own words."""
-        best, led = options[0], self.vocabulary.led_by_verb(text)
-        rest = without_filler(without_codes(text))
-        is_plain = verb_of(rest) == rest.casefold()
-        if named and (is_plain or any(named in self.repertoire.skills(o) for o in options)):
+        text, vocabulary = saying.text, self.vocabulary
+        named = vocabulary.by_word(text) or vocabulary.by_place(text)
+        if named and self.noun:
             return [named]
-        if named_skill(text, self.repertoire.single_offers, "") == best:
-            return [best]
-        if len(led) == 1 and not self._goes_beyond(led[0], best):
-            options = led if led[0] in options else [*options, *led]
-        # To the classifier, any mention of the customer is like any skill that mentions one.
-        if self.noun and not led and is_for_someone(text) and self.repertoire.is_dangerous(best):
-            notifiers = (skill.name for skill in notifiers_among(self.repertoire.single_offers))
-            options = list(dict.fromkeys([*options, *notifiers]))
-        return self._likeliest(options)
+        close = [route.node, *route.rivals] if route.node else route.rivals if self.noun else []
+        if asked := [name for name in close if saying.asks_for(name)]:
+            return self._likeliest(asked)
+        # "… and close it" is too short for the classifier.
+        said = [named] if named else vocabulary.led_by_verb(text) or saying.actions()
+        said = [name for name in said if not rules_out(text, self.repertoire.offers[name])]
+        if len(said) == 1 and has_thing:
+            return said
+        if len(said) == 1 and route.node and not self._goes_beyond(said[0], route.node):
+            close = [*close, *said]
+        return self._likeliest(close) if route.node or len(close) == 1 else []
 
     def _one_of(self, options: list[str], clause: str, call_id: str) -> str | None:
         if len(options) < 2:
@@ -119,7 +108,7 @@ class Chooser:
     async def _lookups(self, text: str, request: str, call_id: str) -> list[str]:
         """Those that may answer a question. What it asks about is looked up, and never done."""
         offers = [offer for offer in self._offers(text) if offer.answers]
-        takers = [offer for offer in offers if identifiers_for(offer, text)]
+        takers = [o for o in offers if identifiers_for(o, text) or names_value(o, text)]
         if self.vocabulary.only_names_another(text) and self.last_lookup in (
             offer.name for offer in takers
         ):
@@ -127,7 +116,8 @@ class Chooser:
         spelled = text if self.vocabulary.triggered(text) else spelled_out(text, self.noun)
         route = await self.router.route(spelled, offers, self.context, call_id)
         if route.node:
-            return self._likeliest([route.node, *route.rivals])
+            close = [route.node, *route.rivals]
+            return self._likeliest([o.name for o in takers if o.name in close] or close)
         is_on_named = points_at(text, "") or only_asks_for_news(text)
         if is_on_named and (takers := [o for o in offers if identifiers_for(o, request)]):
             return [offer.name for offer in takers]

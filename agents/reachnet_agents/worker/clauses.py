@@ -32,7 +32,7 @@ _BEFORE = rf"{START}before (?:you|\w+ing){END}"
 _JOINT = lazy_regex(
     rf"(?:(?:(?P<then>{_THEN})|(?P<and>{_AND})|{_PAUSE})\s*)+"
     # In "通知客户就不用了", what is forbidden comes first.
-    rf"|(?=(?:{_FORBIDS_NEXT})(?!了|\W*$))|(?={_AFTER}|{_BEFORE})"
+    rf"|(?=(?:{_FORBIDS_NEXT})(?!(?:[办做弄管]|处理)?(?:了|\W*$)))|(?={_AFTER}|{_BEFORE})"
     # 不想买了退款 is a remark and a request.
     r"|(?<=不[要买]了)(?=\w\w)|(?<=不想[要买]了)(?=\w\w)",
     re.IGNORECASE,
@@ -46,20 +46,25 @@ _FORBIDDING = lazy_regex(
     rf"{_FORBIDS_NEXT}|{_PUTS_OFF}|^(?:please |just |[请先也暂时]+)?"
     rf"(?:(?:not?|never|skip|avoid|refrain){END}|[不勿](?!要?忘))"
     rf"|{START}(?:(?:should|must|need)(?: not|n['’]t)|not to|no need"
-    rf"|{_DO_NOT} (?:want|need)|not (?:needed|necessary|required)){END}",
+    rf"|(?:{_DO_NOT}|no longer) (?:want|need)|not (?:needed|necessary|required)){END}"
+    r"|不(?:想|打算|准备)(?![要买]了|再?等)"
+    r"|(?:^|[说先就我们户也])不(?![要买想用对好行去来住见])\w\w?了$",
     re.IGNORECASE,
 )
 _CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假如|要是|若|除非|的话"
 _ONLY_CONDITION = lazy_regex(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
 _STATEMENT = lazy_regex(
-    r"^(?:(?:it|this|that|they|i|we|(?:the|my|our|this|that)(?: \w+){1,3}?)"
-    r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed))"
-    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$"
-    rf"|^(?:go ahead|come on|hurry up|do me a favou?r|be so kind|forget|never mind|scrap){END}",
+    r"^(?:(?:it|this|that|they|i|we|[a-z]+-[\d-]+|(?:the|my|our|this|that)(?: \w+){1,3}?)"
+    r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed"
+    r"|says|seems|shows|keeps|never))"
+    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$|(?:已经|被)\w+了$"
+    r"|^(?:go ahead(?! with)|come on|hurry up|do me a favou?r|be so kind"
+    rf"|forget|never mind|scrap){END}",
     re.IGNORECASE,
 )
 _WISH = lazy_regex(
-    rf"{START}(?:need|want|like|should|must|to be|have to|please|request|ask|hop|look)",
+    rf"{START}(?:need|want|like|should|must|to be|have to|please|request|ask|hop|look)"
+    r"|[请帮吧]",
     re.IGNORECASE,
 )
 
@@ -81,8 +86,12 @@ class Clause:
 
     @property
     def is_statement(self) -> bool:
-        """It tells how things are, as "it came broken" does, and asks for nothing."""
-        return bool(_STATEMENT.search(self.text)) and not _WISH.search(self.text)
+        return is_statement(self.text)
+
+
+def is_statement(text: str) -> bool:
+    """Whether it tells how things are, as "it came broken" does, and asks for nothing."""
+    return bool(_STATEMENT.search(text)) and not _WISH.search(text)
 
 
 def split(request: str, whole_phrases: Iterable[str] = ()) -> list[Clause]:

@@ -10,6 +10,7 @@ from reachnet.errors import RunError
 from reachnet.nodes.context import CallContext
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.result import NodeResult, PlannedCall
+from reachnet.skills.placeholders import as_text
 from reachnet_agents.worker.arguments.earlier import Earlier, candidates_for, may_supply
 from reachnet_agents.worker.arguments.parameters import Parameter
 from reachnet_agents.worker.arguments.reading import read
@@ -128,10 +129,15 @@ class Performance:
         """
         among = self._parameters(step)
         wanted = [p for p in self._repertoire.identifiers_of(step.skill) if p in among]
-        if any(p.name in stated or p.name in doubts for p in wanted):
+        pointed = [p for p in wanted if as_text(stated.get(p.name)) in self._recollection.pointed]
+        if not pointed and any(p.name in stated or p.name in doubts for p in wanted):
             return {}
         recalled: JsonObject = {}
-        for parameter in (p for p in wanted if p.required and not self._is_awaited(p, pending)):
+        for parameter in pointed:
+            self.recalled[parameter.name] = stated[parameter.name]
+            recalled |= self._recollection.details(parameter, stated[parameter.name], among)
+        left_out = [p for p in wanted if p.required and not pointed]
+        for parameter in (p for p in left_out if not self._is_awaited(p, pending)):
             if found := self._candidates_elsewhere(parameter, step):
                 values = found if found == [self.recalled.get(parameter.name)] else []
             else:

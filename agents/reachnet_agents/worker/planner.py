@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import RunError, UsageError
 from reachnet.text.mood import is_inquiry
-from reachnet.text.references import asks_for_the_same
 from reachnet_agents.worker.arguments.corrections import corrected
 from reachnet_agents.worker.arguments.leftovers import leftovers
 from reachnet_agents.worker.arguments.qualifiers import Topic
@@ -29,16 +28,15 @@ class Planner:
     vocabulary: Vocabulary
     chooser: Chooser
     interview: Interview
-    last_actions: Sequence[str] = ()
-    """What the user's last task did, which "do the same for ORD-2" does again."""
+    repeated: Sequence[str] = ()
+    """What the user's last task did, if the request is one such as "do the same for ORD-2"."""
 
     @property
     def repertoire(self) -> Repertoire:
         return self.vocabulary.repertoire
 
     async def plan(self, request: str, given: JsonObject) -> Plan:
-        again = [Wish(name, request) for name in self.last_actions]
-        if asks_for_the_same(request) and again:
+        if again := [Wish(name, request) for name in self.repeated]:
             return Plan(steps_for(again, self.repertoire, given), given)
         request = corrected(list(self.repertoire.parameters.values()), request)
         sorter = Sorter(self.vocabulary, self.chooser)

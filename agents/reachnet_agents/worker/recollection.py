@@ -11,6 +11,7 @@ from reachnet.contracts.base import JsonObject
 from reachnet.skills.placeholders import as_text
 from reachnet.skills.results import parsed_or_none
 from reachnet.text.phrases import START, blanked, half_width, phrase
+from reachnet.text.pointers import pointers_in
 from reachnet.text.references import are_alike, codes_in, names_kind, noun_of, points_elsewhere
 from reachnet_agents.worker.arguments.corrections import superseded
 from reachnet_agents.worker.arguments.parameters import Parameter
@@ -35,6 +36,9 @@ class Recollection:
     scenes: Sequence[Scene] = ()
     """Newest first."""
     now: float = 0
+    pointed: Sequence[str] = ()
+    """The identifiers that were put in the request for words such as "the second one"."""
+    is_on_the_other: bool = False
 
     @property
     def noun(self) -> str:
@@ -58,7 +62,7 @@ class Recollection:
             if values := distinct([v for s in scene.subjects for v in _values(parameter, s)]):
                 if self._names_another(parameter, among, values):
                     break
-                is_plain = not points_elsewhere(self.request, noun_of(parameter.name))
+                is_plain = not self._points_elsewhere(noun_of(parameter.name))
                 is_fresh = self.now - scene.at <= FRESH_SECONDS and not is_overtaken
                 is_alone = len(values) == 1 and parameter.name not in scene.unsaid
                 agrees = is_alone and self._agrees(self.details(parameter, values[0], among), among)
@@ -81,6 +85,10 @@ class Recollection:
                 stated = ((p, subject.details[p.name]) for p in among if p.name in subject.details)
                 details |= {p.name: p.accepted(parsed_or_none(text)) for p, text in stated}
         return {name: choice for name, choice in details.items() if choice is not None}
+
+    def _points_elsewhere(self, noun: str) -> bool:
+        pointers = (p for p in pointers_in(self.request, noun) if p.kind != "last")
+        return points_elsewhere(self.request, noun) or any(pointers)
 
     def _agrees(self, details: JsonObject, among: Sequence[Parameter]) -> bool:
         """ "The one in south china" is not the order that was found in east china."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reachnet.text.language import HAN
+from reachnet.text.mood import is_inquiry
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import without_filler
 from reachnet.text.references import only_looks_again, refers_back
@@ -80,6 +81,9 @@ class Sorter:
         routed. Where none does, the clauses are routed as one.
         """
         if not self.vocabulary.noun or not clauses[1:]:
+            return []
+        saying = [clause for clause in clauses if not self._asks_nothing(clause)]
+        if len(saying) == 1 and is_inquiry(saying[0].text):
             return []
         joined = joined_in(clauses)
         plain = [c for c in clauses if not c.forbids and self.vocabulary.names_action(c.text)]

@@ -6,9 +6,10 @@ from reachnet.routing.naming import named_skill, notifiers_among
 from reachnet.routing.rules import triggered
 from reachnet.routing.verbs import verb_of
 from reachnet.skills.placeholders import as_text
+from reachnet.text.fragments import asks_to_repeat
 from reachnet.text.mood import is_inquiry
 from reachnet.text.notices import notice_in
-from reachnet.text.phrases import QUOTED, blanked, half_width, without_filler
+from reachnet.text.phrases import QUOTED, half_width, without_filler
 from reachnet.text.places import is_street, is_surely_street, speaks_of_moving
 from reachnet.text.references import codes_in, only_names_another
 from reachnet_agents.worker.arguments.reading import read
@@ -78,11 +79,17 @@ class Vocabulary:
 
     def only_names_another(self, text: str) -> bool:
         """As "next, ORD-2 in east china" does, which gives a choice too."""
-        if not codes_in(text):
-            return False
-        choices = [each for each in self.repertoire.every_parameter if each.kind == "choice"]
-        spans = [(start, end) for p in choices for start, end, _ in shapes(p, half_width(text))]
-        return only_names_another(blanked(text, spans))
+        text = self.with_subjects_as_codes(text)
+        return only_names_another(text) or asks_to_repeat(text)
+
+    def with_subjects_as_codes(self, text: str) -> str:
+        """A choice that is the thing itself, as "the wiki" is, reads as a code. Others go."""
+        for parameter in (p for p in self.repertoire.every_parameter if p.kind == "choice"):
+            code = "ID-0" if parameter.is_subject else ""
+            spans = {shape[:2] for shape in shapes(parameter, half_width(text))}
+            for start, end in sorted(spans, reverse=True):
+                text = f"{text[:start]} {code} {text[end:]}"
+        return " ".join(text.split())
 
     def lacks_place(self, offer: str, text: str) -> bool:
         """Talk of a delivery resembles a change of address, even with no change and no address."""

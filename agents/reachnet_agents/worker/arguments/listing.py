@@ -41,7 +41,8 @@ def mentions_identifier(parameters: Sequence[Parameter], text: str) -> bool:
 
 
 def _identifies(parameter: Parameter) -> bool:
-    return not parameter.is_list and (parameter.is_code or parameter.kind in ("pattern", "email"))
+    has_look = parameter.is_code or parameter.kind in ("pattern", "email")
+    return parameter.is_subject or (has_look and not parameter.is_list)
 
 
 def _joint(
