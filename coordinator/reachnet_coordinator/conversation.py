@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 from reachnet.a2a.agent import Assignment
 from reachnet.a2a.content import Content, File
 from reachnet.a2a.serving.store import TaskRow, TaskStore
+from reachnet.a2a.serving.transitions import context_opened_by
 from reachnet.a2a.tasks import has_ended
 from reachnet.api.events import goal_result
 from reachnet.contracts.goal import Basis, GoalRequest, GoalResult
@@ -116,6 +117,8 @@ class Conversations:
             if not _can_be_followed(stored.task):
                 raise UsageError("That goal has no result to follow. Wait for it, or start afresh.")
             return stored.task
+        if assignment.conversation == context_opened_by(assignment.context.task):
+            return None
         key = {"context": assignment.conversation, "user": user, "id": assignment.context.task}
         for task in await self._database.run(lambda db: db.scalars(_OTHERS, key).all()):
             if (stored := await self._tasks.load(task, user)) and _can_be_followed(stored.task):

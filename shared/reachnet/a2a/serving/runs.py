@@ -6,6 +6,7 @@ from dataclasses import replace
 from weakref import WeakSet, WeakValueDictionary
 
 from a2a.types import Task
+from google.protobuf.message import DecodeError
 
 from reachnet.a2a.agent import Agent
 from reachnet.a2a.serving import transitions
@@ -141,7 +142,10 @@ class Runs:
                 raise Outdated
             try:
                 following = transitions.ended(stored, ending, meter.spent, run.progress)
-            except (ValueError, TypeError):
+            except DecodeError:
+                reason = RunError(f"The result {transitions.TOO_DEEP}")
+                following = transitions.ended(stored, reason, meter.spent)
+            except (ValueError, TypeError, RecursionError):
                 following = transitions.ended(stored, crash(self._agent, task_id), meter.spent)
             await self._store.save(following)
             self.let_go(run, following.task)

@@ -5,31 +5,38 @@ input_required | auth_required -> working | canceled
 """
 
 from dataclasses import replace
-from uuid import uuid4
 
 from a2a.types import Artifact, Message, Role, Task, TaskState
+from google.protobuf.message import DecodeError
 
 from reachnet.a2a.agent import Failed
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving.store import StoredTask
 from reachnet.a2a.tasks import new_message, waiting_of
 from reachnet.contracts.asking import Answers, Waiting
+from reachnet.contracts.base import sha256
 from reachnet.contracts.budget import Usage
 from reachnet.errors import InputRequired, ReachError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.identity.signing import Verifier
 
 MAX_ANSWERS = 100
+TOO_DEEP = "nests deeper than the 32 levels that protobuf carries. Flatten it, or use a file."
 
 Ending = Content | Failed | InputRequired | ReachError
 
 
 def opened(task_id: str, message: Message, caller: Caller) -> StoredTask:
-    task = Task(id=task_id, context_id=message.context_id or uuid4().hex)
+    task = Task(id=task_id, context_id=message.context_id or context_opened_by(task_id))
     if caller.grant:
         task.metadata["goal"] = caller.grant.goal
     _append(task, message)
     return moved(StoredTask(task, caller), TaskState.TASK_STATE_WORKING)
+
+
+def context_opened_by(task_id: str) -> str:
+    """For a message that names none. It shows that the conversation has no earlier task."""
+    return sha256(f"context:{task_id}")[:32]
 
 
 def answered(stored: StoredTask, message: Message, verifier: Verifier) -> StoredTask:
@@ -108,7 +115,10 @@ def _paused_state(waiting: Waiting) -> TaskState:
 
 
 def _append(task: Task, message: Message) -> None:
-    task.history.append(message)
+    try:
+        task.history.append(message)
+    except DecodeError:
+        raise UsageError(f"The message's data {TOO_DEEP}") from None
     task.history[-1].task_id = task.id
     task.history[-1].context_id = task.context_id
 
