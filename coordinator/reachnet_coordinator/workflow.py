@@ -26,6 +26,7 @@ from reachnet_coordinator.execution import Execution
 from reachnet_coordinator.journal import Goal, Journal, Outcome
 from reachnet_coordinator.lull import Lull
 from reachnet_coordinator.statements import reuse_statements
+from reachnet_coordinator.turns import take_turns
 from reachnet_coordinator.workflow_store import WorkflowStore
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
@@ -100,6 +101,8 @@ class Workflows:
         with self._store.explaining():
             DBOS.launch()
         reuse_statements(dbos)
+        if not self._runtime.database.shared:
+            take_turns(dbos)
         if lease.is_shared:
             self._adopting = asyncio.create_task(self._custody.keep_adopting())
 
