@@ -3,7 +3,7 @@
 import asyncio
 import statistics
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
@@ -48,6 +48,7 @@ class Form:
 
 _ROWS = table_of(OutcomeRow)
 _COLUMNS = (_ROWS.c.at, _ROWS.c.seconds, _ROWS.c.error)
+_ADD = insert(_ROWS)
 _OF_AGENT = _ROWS.c.agent == bindparam("name")
 _OLDEST_KEPT = select(_ROWS.c.at).where(_OF_AGENT).order_by(_ROWS.c.at.desc())
 _PRUNE = delete(_ROWS).where(
@@ -63,15 +64,20 @@ class TrackRecords:
         database.create([_ROWS])
         self._database = database
         self._recent: defaultdict[str, deque[CallOutcome]] = defaultdict(_latest)
+        self._noted: Counter[str] = Counter()
         self._is_read = False
 
     def note(self, agent: str, seconds: float, error: str = "") -> asyncio.Future[None]:
         outcome = CallOutcome(time.time(), seconds, error[:_LONGEST_ERROR])
         row = {"id": uuid4().hex, "agent": agent, **vars(outcome)}
 
+        is_pruning = self._noted[agent] % KEPT_CALLS == 0
+        self._noted[agent] += 1
+
         def write(db: Connection) -> None:
-            db.execute(insert(_ROWS), row)
-            db.execute(_PRUNE, {"name": agent})
+            db.execute(_ADD, row)
+            if is_pruning:
+                db.execute(_PRUNE, {"name": agent})
 
         self._recent[agent].append(outcome)
         return self._database.run_soon(write)
@@ -79,7 +85,7 @@ class TrackRecords:
     async def of(self, agent: str) -> TrackRecord:
         query = select(*_COLUMNS).where(_ROWS.c.agent == agent).order_by(_ROWS.c.at)
         rows = await self._database.run(lambda db: db.execute(query).all())
-        return summed_up([CallOutcome(*row) for row in rows])
+        return summed_up([CallOutcome(*row) for row in rows[-KEPT_CALLS:]])
 
     async def forget(self, agent: str) -> None:
         statement = delete(_ROWS).where(_ROWS.c.agent == agent)

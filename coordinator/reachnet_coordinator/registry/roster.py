@@ -76,6 +76,9 @@ class Registry:
     async def agents(self) -> dict[str, KnownAgent]:
         """All agents, having read the card of any that has started on this home since."""
         await self.load()
+        return await self._looked_for()
+
+    async def _looked_for(self) -> dict[str, KnownAgent]:
         async with self._discovering:
             if (directory := self._home.directory) and directory.is_stale:
                 await asyncio.to_thread(directory.look_again)
@@ -96,7 +99,7 @@ class Registry:
         await self.load()
         if (agent := self._agents.get(name)) and self._was_just_seen(agent):
             return agent
-        if agent := (await self.agents()).get(name):
+        if agent := (await self._looked_for()).get(name):
             return agent
         raise UsageError(f"No agent is named {name!r}. `reach agents list` shows those there are.")
 
