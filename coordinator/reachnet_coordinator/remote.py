@@ -102,7 +102,7 @@ class RemoteNode(AgentNode):
     async def send(self, peer: Peer, message: Message, call: Call) -> Task:
         goal = call.context.task
         if not is_tracked(self._agent, self._terms[goal, call.id]):
-            return await super().send(peer, message, call)
+            return await self._client.call_neighbour(peer, message)
         earlier = await self._handovers.find(goal, call.id)
         if earlier and earlier.task:
             return await self._client.follow(peer, await self._client.get(peer, earlier.task))

@@ -14,6 +14,7 @@ from a2a.types import (
     ListTasksRequest,
     Message,
     SendMessageRequest,
+    SendMessageResponse,
     StreamResponse,
     SubscribeToTaskRequest,
     Task,
@@ -29,10 +30,10 @@ from reachnet.a2a.neighbours import reached_directly
 from reachnet.a2a.parsing import parse_card
 from reachnet.a2a.peer import Peer as Peer
 from reachnet.a2a.pools import Pools
+from reachnet.a2a.shortcut import Shortcut
 from reachnet.a2a.tasks import is_settled, status_of
 from reachnet.errors import NodeError, UsageError
 from reachnet.outbound.patience import Patience
-from reachnet.telemetry.spans import trace_headers
 
 REQUEST_SECONDS = 30.0
 RECONNECT_SECONDS = 15.0
@@ -48,6 +49,11 @@ class AgentClient(Pools):
         super().__init__(patience)
         self._dialects = Dialects(self)
         self._ask = self._dialects.ask
+        self._shortcut = Shortcut(self._home)
+
+    async def close(self) -> None:
+        await self._shortcut.close()
+        await super().close()
 
     async def card(self, name: str, url: str) -> AgentCard:
         """The card at an address, corrected. One that names another origin is refused."""
@@ -62,20 +68,23 @@ class AgentClient(Pools):
         task = await self.send(peer, message, wait=is_ours(peer.card))
         return await self.follow(peer, task)
 
+    async def call_neighbour(self, peer: Peer, message: Message) -> Task:
+        """As `call`, for an agent of this home and a message that has an idempotency key."""
+        if reply := await self._shortcut.send(peer, _request(message, wait=True)):
+            return await self.follow(peer, _task_in(reply))
+        return await self.call(peer, message)
+
     async def send(self, peer: Peer, message: Message, wait: bool = False) -> Task:
         # Asked not to wait, some servers reply to an answer with the task still paused.
         wait = wait or bool(message.task_id and not is_ours(peer.card))
-        request = SendMessageRequest(message=message)
-        request.configuration.return_immediately = not wait
-        request.configuration.history_length = 0
+        request = _request(message, wait)
         context = _context(peer, patient=wait or not is_ours(peer.card))
 
         async def send(client: Client) -> StreamResponse:
             [reply] = [each async for each in client.send_message(request, context=context)]
             return reply
 
-        reply = await self._ask(peer, send)
-        return reply.task if reply.HasField("task") else _completed_by(reply.message)
+        return _task_in(await self._ask(peer, send))
 
     async def follow(self, peer: Peer, task: Task, progress: Progress = lambda _: None) -> Task:
         """The task once it has ended or paused. It outlasts a restart of the agent."""
@@ -132,8 +141,18 @@ class AgentClient(Pools):
 
 def _context(peer: Peer, patient: bool = False) -> ClientCallContext:
     seconds = None if patient else REQUEST_SECONDS
-    headers = {"Authorization": f"Bearer {peer.token()}"} if peer.token else {}
-    return ClientCallContext(timeout=seconds, service_parameters=headers | trace_headers() or None)
+    return ClientCallContext(timeout=seconds, service_parameters=peer.headers() or None)
+
+
+def _request(message: Message, wait: bool) -> SendMessageRequest:
+    request = SendMessageRequest(message=message)
+    request.configuration.return_immediately = not wait
+    request.configuration.history_length = 0
+    return request
+
+
+def _task_in(reply: SendMessageResponse | StreamResponse) -> Task:
+    return reply.task if reply.HasField("task") else _completed_by(reply.message)
 
 
 def _completed_by(reply: Message) -> Task:

@@ -5,9 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import TypeVar
 
 from a2a.client import Client, ClientConfig, ClientFactory
-from a2a.types import (
-    AgentCard,
-)
+from a2a.types import AgentCard
 from cachetools import LRUCache
 from google.protobuf.message import Message as Protobuf
 

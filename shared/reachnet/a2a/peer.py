@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from a2a.types import (
-    AgentCard,
-)
+from a2a.types import AgentCard
 
 from reachnet.contracts.credential import Credential
+from reachnet.telemetry.spans import trace_headers
 
 
 @dataclass(frozen=True)
@@ -21,3 +20,8 @@ class Peer:
     """For a third party, which is never given a `token` of this network."""
     known_as: str = ""
     """What a person gives `reach call` to reach it, if that is not its name."""
+
+    def headers(self) -> dict[str, str]:
+        """For one request."""
+        bearer = {"Authorization": f"Bearer {self.token()}"} if self.token else {}
+        return bearer | trace_headers()

@@ -11,6 +11,7 @@ from reachnet.outbound.patience import Patience
 from reachnet.outbound.policy import OutboundPolicy
 
 MAX_REPLY_BYTES = 128 * 2**20
+CONNECT_SECONDS = 5
 
 
 class Pools:
@@ -36,7 +37,7 @@ class Pools:
             pool = self._pools[url, credential] = outbound_client(
                 OutboundPolicy.for_url(url),
                 # An agent may be silent for as long as it works; callers set the deadline.
-                timeout=httpx.Timeout(None, connect=5),
+                timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
                 max_response_bytes=MAX_REPLY_BYTES,
                 max_connections=None,
                 patience=self._patience,

@@ -17,6 +17,7 @@ from starlette.routing import BaseRoute, Route
 from uvicorn.server import ServerState
 
 from reachnet.a2a.agent import Agent
+from reachnet.a2a.serving.binary import binary_route
 from reachnet.a2a.serving.calls import CallReader
 from reachnet.a2a.serving.discovery import card_routes
 from reachnet.a2a.serving.gate import HEALTH_PATH, Gate
@@ -87,6 +88,7 @@ def _build_app(agent: Agent, lifecycle: Lifecycle, url: str) -> Gate:
     handler, reader = Handler(lifecycle), CallReader()
     routes: list[BaseRoute] = [
         *guarded(create_jsonrpc_routes(handler, "/", reader, enable_v0_3_compat=True), "submit"),
+        binary_route(handler, reader),
         *card_routes(agent, url),
         Route(HEALTH_PATH, health),
         guarded_route("GET", "/nodes", "admin", nodes),
