@@ -13,6 +13,7 @@ from reachnet_cli.terminal import show, show_json
 
 if TYPE_CHECKING:
     from reachnet.routing.candidate import Candidate, Route
+    from reachnet.settings import Rule
 
 NAME = "route"
 
@@ -45,6 +46,11 @@ def _candidates(folder: Path) -> list["Candidate"]:
 async def _route_each(requests: list[str], candidates: list["Candidate"], as_json: bool) -> None:
     from uuid import uuid4
 
+    from reachnet.settings import load_settings
+
+    settings = load_settings()
+    await _warm_up(requests[0], candidates, settings.routing.rules)
+
     from reachnet.home import Home
     from reachnet.identity.caller import Caller
     from reachnet.models.chat import ChatModel
@@ -52,9 +58,7 @@ async def _route_each(requests: list[str], candidates: list["Candidate"], as_jso
     from reachnet.routing.picker import ModelPicker
     from reachnet.routing.router import Router
     from reachnet.runtime import Runtime
-    from reachnet.settings import load_settings
 
-    settings = load_settings()
     home = Home.locate()
     with closing(Runtime(NAME, home, settings)) as runtime:
         chat = ChatModel.configured(runtime, settings.model_for(NAME))
@@ -66,6 +70,18 @@ async def _route_each(requests: list[str], candidates: list["Candidate"], as_jso
                 show_json(chosen.model_dump() | {"skipped": []})
             else:
                 show(_in_words(chosen))
+
+
+async def _warm_up(request: str, candidates: list["Candidate"], rules: list["Rule"]) -> None:
+    """Encoders load outside the interpreter's lock, so the stores are imported meanwhile."""
+    import asyncio
+    from importlib import import_module
+
+    from reachnet.routing.router import choose
+
+    import_module("reachnet.routing.classifier")  # First, or they would begin to load too late.
+    importing = asyncio.to_thread(import_module, "reachnet.models.chat")
+    await asyncio.gather(choose(request, candidates, rules, None), importing)
 
 
 def _in_words(chosen: "Route") -> str:

@@ -56,7 +56,10 @@ class Pieces:
     def __init__(self, packed: bytes) -> None:
         stored = np.load(io.BytesIO(packed))
         self._bare = Tokenizer.from_str(stored["bare"].tobytes().decode())
-        self._pieces: list[str] = stored["pieces"].tobytes().decode().split(_SEPARATOR)
+        # Left as bytes, since a quarter of a million strings are slow to make and few are needed.
+        self._pieces: bytes = stored["pieces"].tobytes()
+        ends = np.flatnonzero(np.frombuffer(self._pieces, np.uint8) == ord(_SEPARATOR))
+        self._bounds = np.concatenate([[-1], ends, [len(self._pieces)]])
         self._trie = Trie(stored["edges"], stored["endings"])
         self._scores: NDArray[np.float64] = stored["scores"]
         self._always: list[int] = stored["always"].tolist()
@@ -82,7 +85,8 @@ class Pieces:
         return b"".join(map(self._spellings.__getitem__, spelled)).decode()
 
     def _entries(self, ids: list[int]) -> list[tuple[str, float]]:
-        pieces = map(self._pieces.__getitem__, ids)
+        spans = zip(self._bounds[ids].tolist(), self._bounds[1:][ids].tolist(), strict=True)
+        pieces = (self._pieces[before + 1 : end].decode() for before, end in spans)
         return list(zip(pieces, self._scores[ids].tolist(), strict=True))
 
     def _with(self, entries: Sequence[tuple[str, float]], byte_fallback: bool = False) -> Tokenizer:
