@@ -19,3 +19,7 @@ LaterOut = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Where files are written, if not the --out it was run with."),
 ]
+
+
+def option(metavar: str, text: str) -> object:
+    return typer.Option(metavar=metavar, help=text, show_default=False)

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from urllib.parse import quote
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from reachnet.a2a.parsing import MAX_CARD_BYTES, card_fields
 from reachnet.contracts.base import explain
@@ -16,7 +16,9 @@ from reachnet.errors import UsageError
 from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 from reachnet_cli.connection import Connection
-from reachnet_cli.terminal import show_table, tell
+from reachnet_cli.granting import describe_grants
+from reachnet_cli.network import ask
+from reachnet_cli.terminal import show_json, show_table, tell
 
 _BARE_ADDRESS = re.compile(
     r"(?:[\w.-]+|\[[\da-f:]+\]):\d+(?:/.*)?"
@@ -133,3 +135,13 @@ def tell_standing(agent: AgentEntry) -> None:
             tell(f"  {change}")
         command = shlex.join(["reach", "agents", "accept", agent.name, agent.held.id])
         tell(f"The old card stays in use until you run: {command}")
+
+
+def change_agent(method: str, path: str, body: BaseModel, done: str, as_json: bool) -> None:
+    agent = ask(method, path, AgentEntry, body)
+    if as_json:
+        show_json(agent.model_dump())
+    tell(done.format(agent.name))
+    if path.endswith(("/grant", "/revoke", "/accept")):
+        tell(describe_grants(agent))
+    tell_standing(agent)

@@ -2,20 +2,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reachnet_cli.options import Json
+from reachnet_cli.commands.access import auth, grant, revoke
+from reachnet_cli.options import Json, option
 from reachnet_cli.terminal import show, show_json, show_table, tell
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from reachnet.contracts.operating import AgentEntry
     from reachnet_cli.connection import Connection
 
 app = typer.Typer(help="The agents that the coordinator knows.", no_args_is_help=True)
-
-
-def _option(metavar: str, text: str) -> object:
-    return typer.Option(metavar=metavar, help=text, show_default=False)
 
 
 @app.command("list")
@@ -79,14 +74,14 @@ def show_agent(name: str, as_json: Json = False) -> None:
 @app.command()
 def add(
     source: Annotated[str, typer.Argument(metavar="URL|FILE", help="An agent, or its card.")],
-    name: Annotated[str, _option("TEXT", "In place of the card's name.")] = "",
-    at: Annotated[str, _option("ADDRESS", "Call it here, whatever its card says.")] = "",
+    name: Annotated[str, option("TEXT", "In place of the card's name.")] = "",
+    at: Annotated[str, option("ADDRESS", "Call it here, whatever its card says.")] = "",
     as_json: Json = False,
 ) -> None:
     """Register an A2A agent. Agents on this home are found without this."""
-    from reachnet_cli.registering import registration_of
+    from reachnet_cli.registering import change_agent, registration_of
 
-    _change("POST", "/agents", registration_of(source, name, at), "Registered {}.", as_json)
+    change_agent("POST", "/agents", registration_of(source, name, at), "Registered {}.", as_json)
 
 
 @app.command()
@@ -106,79 +101,14 @@ def accept(
 ) -> None:
     """Put a changed card that is held for review into use."""
     from reachnet.contracts.operating import Acceptance
-    from reachnet_cli.registering import path_of
+    from reachnet_cli.registering import change_agent, path_of
 
-    _change("POST", path_of(name, "/accept"), Acceptance(id=change), "{} is updated.", as_json)
-
-
-@app.command()
-def auth(
-    name: str,
-    bearer: Annotated[str, _option("VARIABLE", "Holds a bearer token.")] = "",
-    api_key: Annotated[str, _option("VARIABLE", "Holds an API key.")] = "",
-    header: Annotated[str, _option("TEXT", "The API key's header, if not the card's.")] = "",
-    client_secret: Annotated[str, _option("VARIABLE", "Holds an OAuth2 client secret.")] = "",
-    client_id: Annotated[str, _option("TEXT", "For OAuth2.")] = "",
-    token_url: Annotated[str, _option("URL", "For OAuth2.")] = "",
-    scope: Annotated[str, _option("TEXT", "For OAuth2, with spaces between scopes.")] = "",
-    allow_http: Annotated[bool, typer.Option("--allow-http", help="Even without TLS.")] = False,
-    none: Annotated[bool, typer.Option("--none", help="Forget its credential.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Name the environment variable that holds an agent's credential."""
-    from reachnet_cli.registering import credential_of, path_of
-
-    variables = {"bearer": bearer, "api_key": api_key, "oauth2": client_secret}
-    oauth2 = {"client_id": client_id, "token_url": token_url, "scope": scope}
-    choice = credential_of(variables, none, header, oauth2, allow_http)
-    done = "{} has no credential." if none else "{} has its credential."
-    _change("PUT", path_of(name, "/credential"), choice, done, as_json)
+    change_agent("POST", path_of(name, "/accept"), Acceptance(id=change), "{} is updated.", as_json)
 
 
-Roles = Annotated[list[str] | None, _option("ROLE", "research, writing or qa. Repeatable.")]
-Collections = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--collection",
-        "--docs",
-        metavar="NAME|PATH|URL",
-        help="A collection, `default`, a folder, a file or a URL. Repeatable.",
-        show_default=False,
-    ),
-]
-Attachments = Annotated[bool, typer.Option("--attachments", help="Files attached to a goal.")]
-
-
-@app.command()
-def grant(
-    name: str,
-    role: Roles = None,
-    collection: Collections = None,
-    attachments: Attachments = False,
-    as_json: Json = False,
-) -> None:
-    """Let a third party take a role in goals that read these sources."""
-    from reachnet_cli.granting import change_of
-    from reachnet_cli.registering import path_of
-
-    change = change_of(role or [], collection or [], attachments, must_exist=True)
-    _change("POST", path_of(name, "/grant"), change, "{} is updated.", as_json)
-
-
-@app.command()
-def revoke(
-    name: str,
-    role: Roles = None,
-    collection: Collections = None,
-    attachments: Attachments = False,
-    as_json: Json = False,
-) -> None:
-    """Take back some sources, whole roles, or with no option every grant."""
-    from reachnet_cli.granting import change_of
-    from reachnet_cli.registering import path_of
-
-    change = change_of(role or [], collection or [], attachments, must_exist=False)
-    _change("POST", path_of(name, "/revoke"), change, "{} is updated.", as_json)
+app.command()(auth)
+app.command()(grant)
+app.command()(revoke)
 
 
 @app.command()
@@ -189,21 +119,6 @@ def remove(name: str) -> None:
 
     ask("DELETE", path_of(name), dict)
     tell(f"Removed {name}.")
-
-
-def _change(method: str, path: str, body: "BaseModel", done: str, as_json: bool) -> None:
-    from reachnet.contracts.operating import AgentEntry
-    from reachnet_cli.granting import describe_grants
-    from reachnet_cli.network import ask
-    from reachnet_cli.registering import tell_standing
-
-    agent = ask(method, path, AgentEntry, body)
-    if as_json:
-        show_json(agent.model_dump())
-    tell(done.format(agent.name))
-    if path.endswith(("/grant", "/revoke", "/accept")):
-        tell(describe_grants(agent))
-    tell_standing(agent)
 
 
 def _show_all(agents: "list[AgentEntry]", as_json: bool) -> None:
