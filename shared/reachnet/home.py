@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 CHECKS = "checks"
 COORDINATOR = "coordinator"
+BUILT_IN_NAMES = (COORDINATOR, "research", "writing", "qa", "publishing")
+"""In the order of their ports."""
 DATABASE_VARIABLE = "REACH_DATABASE_URL"
 
 

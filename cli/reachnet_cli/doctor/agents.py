@@ -8,7 +8,7 @@ from sqlalchemy import column, inspect, select, table
 
 from reachnet.a2a.client import AgentClient
 from reachnet.errors import ReachError
-from reachnet.home import COORDINATOR, Home
+from reachnet.home import BUILT_IN_NAMES, COORDINATOR, Home
 from reachnet.identity.caller import Caller
 from reachnet.identity.tokens import TOKEN_VARIABLE
 from reachnet.outbound import OutboundPolicy, outbound_client
@@ -17,7 +17,6 @@ from reachnet.upkeep.stores import GOALS, NETWORK
 from reachnet_cli.connection import Connection
 from reachnet_cli.doctor.findings import PROBE_SECONDS, Finding, broken, ok, warning
 from reachnet_cli.doctor.stores import reading
-from reachnet_cli.launcher.services import BUILT_IN
 from reachnet_cli.remote import stated_remote
 
 _KNOWN = table("known_agent", *map(column, ("name", "url", "enrolment")))
@@ -63,8 +62,8 @@ async def agents(home: Home, running: dict[str, str], offline: bool) -> list[Fin
         findings += await _token(client, home, running[COORDINATOR])
     finally:
         await client.close()
-    for name in dict.fromkeys([*BUILT_IN, *(name for name, url in known.items() if not url)]):
-        if name in BUILT_IN and name not in running:
+    for name in dict.fromkeys([*BUILT_IN_NAMES, *(name for name, url in known.items() if not url)]):
+        if name in BUILT_IN_NAMES and name not in running:
             fix = f"See logs/{name}.log in REACH_HOME, then run `reach serve {name}`."
             findings.append(broken(name, "Not running, while the coordinator is.", fix))
         elif name not in running:

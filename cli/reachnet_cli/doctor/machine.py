@@ -8,11 +8,10 @@ from pathlib import Path
 
 from reachnet.errors import ReachError
 from reachnet.extras import Extra, how_to_install, is_installed
-from reachnet.home import COORDINATOR, Home
+from reachnet.home import BUILT_IN_NAMES, COORDINATOR, Home
 from reachnet.listening import DEFAULT_PORT, listen
 from reachnet.settings import Settings
 from reachnet_cli.doctor.findings import Finding, broken, of_error, ok, warning
-from reachnet_cli.launcher.services import BUILT_IN
 
 _GIGABYTE = 2**30
 _FULL_BYTES = 100 * 2**20
@@ -79,7 +78,7 @@ def ports(settings: Settings, running: dict[str, str], stated: int | None) -> It
         yield ok("ports", f"The network is listening, at {running[COORDINATOR]}.")
         return
     host = settings.server.with_variables(COORDINATOR).host
-    for port, name in enumerate(BUILT_IN, first):
+    for port, name in enumerate(BUILT_IN_NAMES, first):
         try:
             if not running.get(name, "").endswith(f":{port}"):
                 listen(port, name, host).close()
@@ -87,7 +86,9 @@ def ports(settings: Settings, running: dict[str, str], stated: int | None) -> It
             problems += 1
             yield of_error(f"port {port}", error, "broken" if stated else "warning")
     if not problems:
-        yield ok("ports", f"{first} to {first + len(BUILT_IN) - 1} can be used by `reach up`.")
+        yield ok(
+            "ports", f"{first} to {first + len(BUILT_IN_NAMES) - 1} can be used by `reach up`."
+        )
 
 
 def extras(home: Home, settings: Settings) -> Iterator[Finding]:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from reachnet.configfile import read_bytes
 from reachnet.contracts.base import explain
 from reachnet.errors import UsageError
+from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 from reachnet_cli.evaluation.outcomes import Evaluation
 

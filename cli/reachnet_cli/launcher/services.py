@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reachnet.errors import UsageError
+from reachnet.home import BUILT_IN_NAMES
 
 if TYPE_CHECKING:
     from reachnet.a2a.agent import Service
-
-BUILT_IN = ("coordinator", "research", "writing", "qa", "publishing")
-"""In the order of their ports."""
 
 
 def find_service(target: str) -> "Service":
@@ -18,7 +16,7 @@ def find_service(target: str) -> "Service":
 
     from reachnet.a2a.agent import Service
 
-    if target in BUILT_IN:
+    if target in BUILT_IN_NAMES:
         # Loaded only when it is created, which is in the process that serves it.
         entry = entry_points(group="reachnet.services")[target]
         return Service(target, lambda runtime: entry.load()(runtime))
@@ -26,7 +24,7 @@ def find_service(target: str) -> "Service":
     if not path.exists():
         raise UsageError(
             f"{target} is neither a file nor a built-in agent. "
-            f"Give an agent.toml, or one of: {', '.join(BUILT_IN)}."
+            f"Give an agent.toml, or one of: {', '.join(BUILT_IN_NAMES)}."
         )
     load = entry_points(group="reachnet.workers")["load"].load()
     service: Service = load(path / "agent.toml" if path.is_dir() else path)

@@ -13,7 +13,7 @@ from setproctitle import setproctitle
 from reachnet.a2a.agent import Service
 from reachnet.a2a.serving.process import run_alone, run_service
 from reachnet.errors import ReachError
-from reachnet.home import COORDINATOR, Home
+from reachnet.home import BUILT_IN_NAMES, COORDINATOR, Home
 from reachnet.identity.tokens import operator_hash
 from reachnet.listening import DEFAULT_PORT
 from reachnet.settings import Settings
@@ -21,7 +21,7 @@ from reachnet.store.database import Database
 from reachnet.upkeep.stores import GOALS
 from reachnet_cli.launcher.child import Report
 from reachnet_cli.launcher.origin import record_origin
-from reachnet_cli.launcher.services import BUILT_IN, find_service
+from reachnet_cli.launcher.services import find_service
 
 _FOR_ALL = ("reachnet.contracts.goal", "httptools")
 """Each process would import these for itself."""
@@ -45,7 +45,7 @@ def import_shared(is_temporary: bool) -> None:
 def serve_alone(target: str, port: int | None, docs: list[str]) -> NoReturn:
     service = find_service(target)
     if port is None:
-        port = DEFAULT_PORT + BUILT_IN.index(target) if target in BUILT_IN else 0
+        port = DEFAULT_PORT + BUILT_IN_NAMES.index(target) if target in BUILT_IN_NAMES else 0
     _entitle(service.name, port)
     if target == COORDINATOR and not (home := Home.locate()).own_address(target):
         record_origin(home, docs)

@@ -16,13 +16,12 @@ from typing import TYPE_CHECKING
 
 from reachnet.errors import ReachError, RunError
 from reachnet.files import Lock
-from reachnet.home import COORDINATOR, Home
+from reachnet.home import BUILT_IN_NAMES, COORDINATOR, Home
 from reachnet.listening import claim_address, listen
 from reachnet_cli.imports import importing_for_good
 from reachnet_cli.launcher.child import STOP_SIGNALS, Child, Report, stop_signals_held
 from reachnet_cli.launcher.locks import announce, leases_path
 from reachnet_cli.launcher.news import News
-from reachnet_cli.launcher.services import BUILT_IN
 from reachnet_cli.terminal import tell
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ class Supervisor:
         self._network = network
         self._leases = Lock(leases_path(home))
         self._children = [
-            Child(name, port + offset if port else 0) for offset, name in enumerate(BUILT_IN)
+            Child(name, port + offset if port else 0) for offset, name in enumerate(BUILT_IN_NAMES)
         ] + [Child(worker.name, 0) for worker in workers]
         self._lifeline, self._lifeline_end = os.pipe()
         self._stopping = False
@@ -126,7 +125,7 @@ class Supervisor:
     def _watch(self) -> None:
         lines = [_first_report(child) for child in reversed(self._children) if child.pid]
         announce(self._network, self._temporary)
-        addresses = [f"{name:<12}{self._home.own_address(name)}" for name in BUILT_IN]
+        addresses = [f"{name:<12}{self._home.own_address(name)}" for name in BUILT_IN_NAMES]
         for line in filter(None, [*addresses, *self._cautions, *lines]):
             tell(line)
         tell("Ready. Press Ctrl-C to stop.")

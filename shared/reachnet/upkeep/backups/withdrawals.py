@@ -5,7 +5,7 @@ from sqlalchemy import Boolean, Connection, column, select, table, update
 from reachnet.contracts.memory import IN_USE
 from reachnet.home import Home
 from reachnet.identity.store import TokenStore
-from reachnet.memory.store import MemoryRow
+from reachnet.memory.rows import MemoryRow
 from reachnet.store.place import stores_on
 from reachnet.store.tables import table_of
 from reachnet.upkeep.stores import GOALS, MEMORY, TOKENS, batches, opened, scalars, tables_in
