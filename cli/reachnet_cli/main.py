@@ -1,8 +1,11 @@
 """The `reach` command."""
 
+import atexit
 import gc
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated, cast
@@ -86,7 +89,27 @@ def main() -> None:
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     # A command's imports leave next to no garbage, and most commands end before there is any.
     gc.set_threshold(200_000)
-    run_program(_run)
+    with _leaving_at_once():
+        run_program(_run)
+
+
+@contextmanager
+def _leaving_at_once() -> Iterator[None]:
+    """Once threads and exit handlers have ended, with no time spent freeing modules and models."""
+
+    def leave() -> None:
+        if isinstance(code, int):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(code)
+
+    code: object = None
+    atexit.register(leave)  # The first to be registered is the last to run.
+    try:
+        yield
+    except SystemExit as ending:
+        code = ending.code
+        raise
 
 
 def _run() -> None:
