@@ -1,7 +1,7 @@
 """Times every feature through each interface: python -m benchmarks.features [WORD]...
 
 All inputs are generated, and one network serves every case. The encoders must have been
-downloaded. Each time is the best of two to five rounds, which leaves out what a first call loads.
+downloaded. Each time is the best of three to five rounds, which leaves out what a first call loads.
 """
 
 import argparse

@@ -11,7 +11,8 @@ from benchmarks.features.inputs import INPUTS, Input
 from benchmarks.features.interfaces import Interfaces
 from benchmarks.features.network import SCALES, Network
 
-_FEWEST_ROUNDS, _MOST_ROUNDS = 2, 5
+# The second round may be the first to need an encoder, and so look no faster than the first.
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 5
 _ENOUGH_SECONDS = 0.4
 
 
