@@ -6,7 +6,7 @@ from tests.support.serving import Scripted, saying, send, served
 
 
 async def test_large_tasks_come_a_few_to_a_page_and_each_once(runtime, monkeypatch):
-    monkeypatch.setattr("reachnet.a2a.serving.store.PAGE_BYTES", 25_000)
+    monkeypatch.setattr("reachnet.a2a.serving.paging.PAGE_BYTES", 25_000)
 
     async def handle(_):
         return Content("Done.")

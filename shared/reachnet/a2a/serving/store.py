@@ -3,27 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 
 from a2a.types import ListTasksRequest, ListTasksResponse, Message, Task, TaskState
-from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
-from a2a.utils.task import ListTasksCursor, decode_list_tasks_cursor, encode_list_tasks_cursor
-from sqlalchemy import (
-    BigInteger,
-    Connection,
-    Index,
-    Row,
-    bindparam,
-    exists,
-    func,
-    select,
-    text,
-    tuple_,
-)
+from sqlalchemy import BigInteger, Connection, Index, Row, bindparam, exists, select, text
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Field, SQLModel
 
 from reachnet.a2a.content import Content
+from reachnet.a2a.serving.paging import page_reader
 from reachnet.a2a.serving.push import tables as push
 from reachnet.a2a.serving.push.outbox import Outbox
 from reachnet.a2a.serving.push.webhook import Webhook
@@ -34,8 +21,6 @@ from reachnet.replicas.lease import Lease
 from reachnet.store.database import Database, table_of
 from reachnet.upkeep.retired import RETIRED
 
-PAGE_BYTES = 16 * 2**20
-"""A page of tasks ends early at this size, since each may hold its attachments."""
 IS_WINDING_UP = f"state = {TaskState.TASK_STATE_CANCELED} AND owner IS NOT NULL"
 
 
@@ -165,34 +150,7 @@ class TaskStore:
 
     async def page(self, request: ListTasksRequest, user: str) -> ListTasksResponse:
         """One page of the user's tasks, the most recently changed first."""
-        matching = [_TASKS.c.user == user]
-        if request.context_id:
-            matching.append(_TASKS.c.context == request.context_id)
-        if request.status:
-            matching.append(_TASKS.c.state == request.status)
-        if request.HasField("status_timestamp_after"):
-            after = request.status_timestamp_after.ToNanoseconds()
-            matching.append(_TASKS.c.updated >= _within_int64(after))
-        size = request.page_size or DEFAULT_LIST_TASKS_PAGE_SIZE
-        order = (_TASKS.c.updated.desc(), _TASKS.c.id.desc())
-        query = select(_TASKS.c.updated, _TASKS.c.id, func.length(_TASKS.c.task))
-        query = query.where(*matching).order_by(*order).limit(size + 1)
-        if request.page_token:
-            query = query.where(tuple_(_TASKS.c.updated, _TASKS.c.id) < _cursor(request.page_token))
-
-        def read(db: Connection) -> ListTasksResponse:
-            found = db.execute(query).all()
-            fitting = sum(each <= PAGE_BYTES for each in accumulate(row[2] for row in found[:size]))
-            shown = found[: fitting or 1]
-            chosen = select(_TASKS.c.task).where(_TASKS.c.id.in_([row.id for row in shown]))
-            tasks = map(Task.FromString, db.scalars(chosen.order_by(*order)))
-            total = db.scalar(select(func.count()).select_from(_TASKS).where(*matching))
-            page = ListTasksResponse(tasks=tasks, page_size=size, total_size=total)
-            if len(found) > len(shown):
-                page.next_page_token = encode_list_tasks_cursor(ListTasksCursor(*shown[-1][:2]))
-            return page
-
-        return await self._database.run(read)
+        return await self._database.run(page_reader(_TASKS, request, user))
 
 
 def _open(db: Connection, row: Mapping[str, object]) -> bool | None:
@@ -220,14 +178,3 @@ def _stored(row: Row[bytes, str, str, int, int, bytes | None]) -> StoredTask:
         version,
         progress=progress_in(progress),
     )
-
-
-def _cursor(page_token: str) -> tuple[int, str]:
-    cursor = decode_list_tasks_cursor(page_token)
-    if cursor is None or cursor.timestamp_ns is None:
-        raise UsageError("The page token is not one that this agent gave out. List from the start.")
-    return _within_int64(cursor.timestamp_ns), cursor.task_id
-
-
-def _within_int64(nanoseconds: int) -> int:
-    return min(max(nanoseconds, 0), 2**63 - 1)
