@@ -147,9 +147,10 @@ def _asked(goal: Goal, read: Constraints) -> Form:
         form = combine(form, Form(language=read.language))
     form = combine(combine(form, goal.form), Form(formats=goal.formats or None))
     for each in standards_of(goal.standards):
-        sets_length = each.max_sentences or each.max_words or each.min_words
-        unlimited = Length() if sets_length else None
-        form = combine(Form(length=unlimited), combine(form, Form(language=each.language)))
+        if each.language:
+            form = combine(form, Form(language=each.language))
+        if each.max_sentences or each.max_words or each.min_words:
+            form = combine(Form(length=Length()), form)
     return form
 
 

@@ -157,7 +157,9 @@ def _retrying() -> AsyncRetrying:
         retry=retry_if_exception(is_unsent_for_now),
         stop=stop_after_attempt(1 + len(runner.RETRY_DELAYS))
         | stop_before_delay(_PATIENCE_SECONDS),
-        wait=runner.retry_delay,
+        wait=lambda state: runner.delay_after(
+            state.attempt_number, state.outcome.exception() if state.outcome else None
+        ),
         reraise=True,
     )
 

@@ -67,12 +67,17 @@ class Plan(Contract):
             raise ValueError(f"a plan has at most {MAX_SUBTASKS} subtasks")
         for subtask in self.subtasks:
             _check_needs(subtask, kinds)
-        try:
-            self.waves()
-        except CycleError:
-            raise ValueError("subtasks need each other in a circle") from None
+        self._check_order()
         self._check_report()
         return self
+
+    def _check_order(self) -> None:
+        # Only an action may need one of its own kind.
+        if any(subtask.needs for subtask in self.of_kind("act")):
+            try:
+                self.waves()
+            except CycleError:
+                raise ValueError("subtasks need each other in a circle") from None
 
     def _check_report(self) -> None:
         research, *stages = (self.of_kind(kind) for kind in REPORT_KINDS)

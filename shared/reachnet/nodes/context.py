@@ -15,7 +15,6 @@ from reachnet.text.language import Language
 from reachnet.text.phrasebook import Phrasebook
 
 _PHRASES = Phrasebook("reachnet.nodes")
-_BUDGETS = {"tokens": "token", "usd": "money", "seconds": "time"}
 
 
 class Meter:
@@ -30,13 +29,21 @@ class Meter:
     def left(self) -> Budget:
         return self._budget.after(self.spent, time.monotonic() - self._started)
 
+    @property
+    def seconds_left(self) -> float:
+        return self._budget.seconds - (time.monotonic() - self._started)
+
     def charge(self, usage: Usage) -> None:
         self.spent += usage
 
     def check(self) -> None:
-        left = self.left
-        for key, name in _BUDGETS.items():
-            if getattr(left, key) <= 0:
+        budget, spent = self._budget, self.spent
+        for name, key, is_spent in (
+            ("token", "tokens", spent.tokens >= budget.tokens),
+            ("money", "usd", spent.usd >= budget.usd),
+            ("time", "seconds", self.seconds_left <= 0),
+        ):
+            if is_spent:
                 raise BudgetError(
                     f"The {name} budget ran out. Narrow the goal, "
                     f"or raise limits.goal_{key} in reach.toml."

@@ -8,7 +8,6 @@ import random
 from aiolimiter import AsyncLimiter
 from pydantic import JsonValue
 from pydantic_core import to_json
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
 from reachnet.contracts.base import Contract, JsonObject
 from reachnet.errors import NodeError, ReachError, Signal
@@ -57,22 +56,23 @@ class Runner:
     async def run(self, arguments: JsonObject, call: Call) -> JsonValue:
         meter = call.context.meter
         try:
-            async with asyncio.timeout(meter.left.seconds):
+            async with asyncio.timeout(meter.seconds_left):
                 return self._normalize(await self._retry(arguments, call))
         except TimeoutError:
             meter.check()
             raise self._timed_out(call) from None
 
     async def _retry(self, arguments: JsonObject, call: Call) -> JsonValue:
-        if not self.definition.idempotent:
-            return await self._attempt(arguments, call)
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(_may_pass),
-            stop=stop_after_attempt(1 + len(RETRY_DELAYS)),
-            wait=retry_delay,
-            reraise=True,
-        )
-        return await retrying(self._attempt, arguments, call)
+        # A loop, since to set tenacity up costs more than many a call does.
+        retries = len(RETRY_DELAYS) if self.definition.idempotent else 0
+        for attempt in range(1, retries + 1):
+            try:
+                return await self._attempt(arguments, call)
+            except NodeError as error:
+                if not error.transient or (error.retry_after or 0) > MAX_RETRY_AFTER:
+                    raise
+                await asyncio.sleep(delay_after(attempt, error))
+        return await self._attempt(arguments, call)
 
     async def _attempt(self, arguments: JsonObject, call: Call) -> JsonValue:
         if self._limiter:
@@ -112,16 +112,7 @@ class Runner:
         return normalized
 
 
-def _may_pass(error: BaseException) -> bool:
-    is_transient = isinstance(error, NodeError) and error.transient
-    return is_transient and _asked_wait(error) <= MAX_RETRY_AFTER
-
-
-def _asked_wait(error: BaseException | None) -> float:
-    return (error.retry_after or 0) if isinstance(error, NodeError) else 0
-
-
-def retry_delay(state: RetryCallState) -> float:
-    asked = _asked_wait(state.outcome.exception() if state.outcome else None)
-    planned = RETRY_DELAYS[min(state.attempt_number, len(RETRY_DELAYS)) - 1]
+def delay_after(attempt: int, error: BaseException | None) -> float:
+    asked = (error.retry_after or 0) if isinstance(error, NodeError) else 0
+    planned = RETRY_DELAYS[min(attempt, len(RETRY_DELAYS)) - 1]
     return max(asked, planned * random.uniform(0.8, 1.2))
