@@ -15,6 +15,7 @@ from reachnet.a2a.serving.gate import Gate
 from reachnet.identity.caller import Caller
 from reachnet.identity.signins import CONSOLE_PATH, SESSION_SECONDS
 from reachnet.text.language import Language
+from reachnet.text.messages import message_for
 from reachnet_coordinator.console.backstage import Backstage
 from reachnet_coordinator.console.protection import form_token
 from reachnet_coordinator.console.rendering import WORDS, environment, label, preferred_language
@@ -74,6 +75,10 @@ class Visit:
 
     def say(self, key: str, **fields: object) -> str:
         return WORDS.say(self.language, key, **fields)
+
+    def told(self, message: str) -> str:
+        """An agent's message, in the page's language if all of it can be."""
+        return message_for(self.language, message).text
 
     def refuse(self, status: int, key: str, **fields: object) -> Refused:
         return Refused(status, self.say(key, **fields))

@@ -11,6 +11,7 @@ from reachnet.identity.signing import Verifier
 from reachnet.nodes.pockets import Pocket, Pockets
 from reachnet.nodes.recording import Recording
 from reachnet.nodes.runner import Runner
+from reachnet.text.messages import message_for
 
 
 class Permission:
@@ -49,7 +50,8 @@ class Permission:
             # An answer grants nothing. It only has the call tried again.
             keys = (f"{call.id}:permission:{number}" for number in itertools.count())
             unanswered = next(key for key in keys if key not in context.answers.texts)
-            context.ask(unanswered, context.say("permission", node=call.node, cause=needed))
+            cause = message_for(context.language, str(needed)).text
+            context.ask(unanswered, context.say("permission", node=call.node, cause=cause))
             raise
 
     async def _take_back(self, recording: Recording, pocket: Pocket) -> None:

@@ -12,6 +12,7 @@ from starlette.applications import Starlette
 from reachnet.a2a.content import Content
 from reachnet.a2a.serving.gate import Gate
 from reachnet.a2a.serving.store import StoredTask, TaskStore
+from reachnet.errors import UsageError
 from reachnet.identity import signins
 from reachnet.identity.caller import Caller
 from reachnet.identity.terms import TokenRequest
@@ -238,6 +239,20 @@ async def test_a_form_that_is_too_large_or_broken_is_refused_with_the_cause(make
     assert large.status_code == 413 and "0.5 MB" in alert(large)
     assert "named a.md" in alert(twice) and texts(twice, "//textarea") == ["<b>Why?"]
     assert broken.status_code == 400
+
+
+async def test_a_refusal_from_elsewhere_is_told_in_the_pages_language(replica, monkeypatch):
+    async def refuse(*_):
+        raise UsageError("No collection has that id. Name one that your token may read.")
+
+    monkeypatch.setattr("reachnet_coordinator.console.pages.submitting.send_goal", refuse)
+    visitor = replica.visitor()
+    visitor.headers["Accept-Language"] = "zh"
+    home = await visitor.get(await replica.link())
+
+    page = await visitor.fill(home, "goals", goal="年假有几天？")
+
+    assert alert(page) == "找不到该文档集。请指定你的令牌有权读取的文档集。"
 
 
 async def test_history_is_paged_filtered_and_one_users(replica):
