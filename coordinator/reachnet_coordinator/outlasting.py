@@ -45,9 +45,9 @@ async def outlasting_outages(attempt: Callable[[], Awaitable[T]], meter: Meter) 
         try:
             return await attempt()
         except StoreUnavailable:
-            if meter.left.seconds <= 0:
+            if meter.seconds_left <= 0:
                 raise
-        await asyncio.sleep(min(_spread(3 * PAUSE_SECONDS), meter.left.seconds))
+        await asyncio.sleep(min(_spread(3 * PAUSE_SECONDS), meter.seconds_left))
 
 
 def _spread(seconds: float) -> float:
