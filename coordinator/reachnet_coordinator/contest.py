@@ -12,9 +12,10 @@ from reachnet.contracts.evidence import Findings, ResearchRequest
 from reachnet.errors import BudgetError, ReachError
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
-from reachnet.routing.naming import other_words_for, speaks_of
+from reachnet.routing.naming import speaks_of
 from reachnet.routing.rules import triggered
 from reachnet.routing.signs import names_value
+from reachnet.routing.synonyms import other_words_for
 from reachnet.text.mood import asks_how_it_stands, mood_of
 from reachnet.text.phrases import END, START, name_words
 from reachnet.text.places import gives_street
