@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING
 
 from anyio import to_thread
 from pydantic_core import to_json
@@ -26,9 +27,11 @@ from reachnet.routing.deeds import rules_out
 from reachnet.routing.rules import matching_rules, triggered
 from reachnet.routing.signs import with_signs
 from reachnet.routing.verbs import claims, verb_of
-from reachnet.runtime import Runtime
 from reachnet.settings import Rule
 from reachnet.text.mood import asks_how_it_stands, is_inquiry
+
+if TYPE_CHECKING:  # Slow to import, and `choose` has no need of it.
+    from reachnet.runtime import Runtime
 
 _RATES = {"__all__": {"success_rate"}}
 _log = logging.getLogger(__name__)
@@ -38,7 +41,7 @@ Pick = Callable[[Sequence[Candidate]], Awaitable[str | None]]
 
 class Router:
     def __init__(
-        self, runtime: Runtime, rules: Sequence[Rule] = (), picker: Picker | None = None
+        self, runtime: "Runtime", rules: Sequence[Rule] = (), picker: Picker | None = None
     ) -> None:
         self._audit = runtime.audit
         self._rules = rules
