@@ -7,8 +7,8 @@ from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate, Route
 from reachnet.routing.deeds import rules_out
 from reachnet.routing.naming import speaks_of
-from reachnet.routing.signs import identifiers_for, names_value
-from reachnet.text.mood import asks_how_it_stands, is_inquiry, only_looks
+from reachnet.text.fragments import asks_tersely
+from reachnet.text.mood import asks_how_it_stands
 from reachnet.text.references import (
     codes_in,
     noun_of,
@@ -48,8 +48,8 @@ class Chooser:
         text, vocabulary = own_words(clause), self.vocabulary
         if self.noun and only_looks_again(text) and self.last_lookup in self.repertoire.offers:
             return self.last_lookup
-        is_asked = is_inquiry(text) or is_inquiry(request) or vocabulary.only_names_another(request)
-        if is_asked or (self.noun and only_looks(text) and not vocabulary.names_action(text)):
+        saying = Saying(text, vocabulary)
+        if saying.only_asks(request):
             return self._one_of(await self._lookups(text, request, call_id), clause, call_id)
         if procedure := self._procedure_of(vocabulary.triggered(text)):
             return procedure
@@ -62,8 +62,11 @@ class Chooser:
         if route.by == "model" and route.node:
             return route.node
         has_thing = self.noun or codes_in(request) or (clause != request and points_at(text, ""))
-        saying = Saying(text, vocabulary)
         options = self._likely(saying, route, bool(has_thing))
+        if options and all(self.repertoire.offers[name].answers for name in options):
+            # "VPN status" is not for `ticket_status`, whatever word they share.
+            takers = saying.lookups_of_its_thing()
+            options = [name for name in options if name in takers] or takers or options
         if len(options) == 1 and saying.is_a_guess(options[0], request):
             offer = self.repertoire.offers[options[0]]
             return offer.name if self.interview.means(call_id, clause, offer) else None
@@ -108,20 +111,19 @@ class Chooser:
     async def _lookups(self, text: str, request: str, call_id: str) -> list[str]:
         """Those that may answer a question. What it asks about is looked up, and never done."""
         offers = [offer for offer in self._offers(text) if offer.answers]
-        takers = [o for o in offers if identifiers_for(o, text) or names_value(o, text)]
-        if self.vocabulary.only_names_another(text) and self.last_lookup in (
-            offer.name for offer in takers
-        ):
+        takers = Saying(text, self.vocabulary).lookups_of_its_thing()
+        if self.vocabulary.only_names_another(text) and self.last_lookup in takers:
             return [self.last_lookup]
         spelled = text if self.vocabulary.triggered(text) else spelled_out(text, self.noun)
         route = await self.router.route(spelled, offers, self.context, call_id)
         if route.node:
             close = [route.node, *route.rivals]
-            return self._likeliest([o.name for o in takers if o.name in close] or close)
-        is_on_named = points_at(text, "") or only_asks_for_news(text)
-        if is_on_named and (takers := [o for o in offers if identifiers_for(o, request)]):
-            return [offer.name for offer in takers]
-        is_aimed = points_at(text, self.noun) or only_asks_for_news(text)
+            return self._likeliest([name for name in close if name in takers] or close)
+        is_on_last = only_asks_for_news(text) or asks_tersely(text)
+        is_on_named = points_at(text, "") or is_on_last
+        if is_on_named and (takers := Saying(request, self.vocabulary).lookups_of_its_thing()):
+            return takers
+        is_aimed = points_at(text, self.noun) or is_on_last
         is_aimed |= asks_how_it_stands(text) and speaks_of(text, self.repertoire.single_offers, "")
         skills = (offer.name for offer in offers if not offer.parts)
         nouns = {s: {noun_of(p.name) for p in self.repertoire.identifiers_of(s)} for s in skills}

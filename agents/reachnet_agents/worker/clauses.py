@@ -55,9 +55,11 @@ _CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假�
 _ONLY_CONDITION = lazy_regex(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
 _STATEMENT = lazy_regex(
     r"^(?:(?:it|this|that|they|i|we|[a-z]+-[\d-]+|(?:the|my|our|this|that)(?: \w+){1,3}?)"
-    r"(?:['’](?:s|m|ve|re)| (?:is|are|am|was|were|has|have|had|went|came|gave|got|took|put|\w+ed"
+    r"(?:['’](?:s|m|ve|re)| (?:(?:is|are|was|were|has|have|did)(?:n['’]t)?|am|had"
+    r"|went|came|gave|got|took|put|\w+ed"
     r"|says|seems|shows|keeps|never))"
-    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$|(?:已经|被)\w+了$"
+    rf"{END})|[错坏慢晚久迟丢破]了?$|不[对好行]了?$|有(?:问题|误)$|搬家了$"
+    r"|(?:已经|被)\w+了$|^[a-z]+-[\d-]+ ?\w\w+了$"
     r"|^(?:go ahead(?! with)|come on|hurry up|do me a favou?r|be so kind"
     rf"|forget|never mind|scrap){END}",
     re.IGNORECASE,

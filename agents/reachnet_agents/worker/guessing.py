@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.deeds import mentions_deed, names_deed, undoes
 from reachnet.routing.naming import is_given_its_value, notifiers_among
+from reachnet.routing.signs import identifiers_for
 from reachnet.routing.verbs import from_verb
-from reachnet.text.mood import only_looks
+from reachnet.text.fragments import asks_tersely
+from reachnet.text.mood import is_inquiry, only_looks
 from reachnet.text.notices import notice_in
 from reachnet.text.phrases import blanked
 from reachnet.text.places import gives_street, speaks_of_moving
@@ -23,6 +25,28 @@ class Saying:
 
     text: str
     vocabulary: Vocabulary
+
+    def only_asks(self, request: str) -> bool:
+        """Whether it wants to be told something, and nothing done."""
+        text, vocabulary = self.text, self.vocabulary
+        if is_inquiry(text) or is_inquiry(request) or vocabulary.only_names_another(request):
+            return True
+        looks = bool(vocabulary.noun) and only_looks(text)
+        looks |= bool(vocabulary.noun or codes_in(text)) and asks_tersely(request)
+        return looks and not (vocabulary.names_action(text) or undoes(text))
+
+    def lookups_of_its_thing(self) -> list[str]:
+        """Those that take the identifier that it gives, or the choice that they are named for."""
+        repertoire = self.vocabulary.repertoire
+        return [
+            name
+            for name, offer in repertoire.offers.items()
+            if offer.answers and (identifiers_for(offer, self.text) or self._names_subject(name))
+        ]
+
+    def _names_subject(self, name: str) -> bool:
+        parameters = self.vocabulary.repertoire.all_parameters(name)
+        return bool(read([each for each in parameters if each.is_subject], self.text).spans)
 
     def is_a_guess(self, name: str, request: str) -> bool:
         """Whether the classifier's choice is one to ask about.

@@ -8,15 +8,16 @@ from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import without_filler
-from reachnet.text.references import only_looks_again, refers_back
+from reachnet.text.references import codes_in, only_looks_again, refers_back
 from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
 from reachnet_agents.worker.arguments.mentions import mentions
 from reachnet_agents.worker.arguments.reading import holds_only_values, read
 from reachnet_agents.worker.choosing import Chooser
 from reachnet_agents.worker.clauses import Clause, joined_in, split, would_split
+from reachnet_agents.worker.guessing import Saying
 from reachnet_agents.worker.plan import Wish
 from reachnet_agents.worker.repertoire import Repertoire
-from reachnet_agents.worker.vocabulary import Vocabulary
+from reachnet_agents.worker.vocabulary import Vocabulary, own_words
 
 _AGAIN = lazy_regex(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
 
@@ -78,15 +79,17 @@ class Sorter:
         """In a follow-up, any words resemble some request about the last thing.
 
         So where one clause plainly asks for something, those that only stand beside it are not
-        routed. Where none does, the clauses are routed as one.
+        routed. Where none does, the clauses are routed as one. Beside an identifier, the same
+        holds of statements.
         """
-        if not self.vocabulary.noun or not clauses[1:]:
-            return []
         saying = [clause for clause in clauses if not self._asks_nothing(clause)]
-        if len(saying) == 1 and is_inquiry(saying[0].text):
+        if not clauses[1:] or (len(saying) == 1 and is_inquiry(saying[0].text)):
             return []
         joined = joined_in(clauses)
-        plain = [c for c in clauses if not c.forbids and self.vocabulary.names_action(c.text)]
+        plain = [c for c in clauses if not c.forbids and self._asks_plainly(c)]
+        if not self.vocabulary.noun:
+            is_aimed = plain and any(codes_in(clause.text) for clause in clauses)
+            return [c for c in clauses if is_aimed and c not in plain and c.is_statement]
         asking = [
             c for c in plain if not c.is_statement or self.vocabulary.by_place(c.text)
         ] or plain
@@ -94,6 +97,11 @@ class Sorter:
             aimed = [c for c in clauses if c in joined or refers_back(c.text)]
             return [clause for clause in clauses if clause.is_statement or clause not in aimed]
         return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
+
+    def _asks_plainly(self, clause: Clause) -> bool:
+        saying = Saying(own_words(clause.text), self.vocabulary)
+        says_deed = not is_inquiry(clause.text) and saying.actions()
+        return self.vocabulary.names_action(clause.text) or bool(says_deed)
 
     def _without_echoes(self, wishes: list[Wish]) -> list[Wish]:
         """ "Refund it, I want my money back" is two clauses and one refund."""

@@ -32,6 +32,8 @@ _PART = lazy_regex(r"[,;:.!?。\n]| (?:and|then|but|so) |然后|并且?")
 _A_GIVEN_ONE = lazy_regex(r"(?<=\w )(?:the|that|this|my|our|its|their) \w+", re.IGNORECASE)
 _CHINESE_LEAD = lazy_regex(rf"(?:^|[.。] ?)({HAN.pattern}{{2}})")
 _CHINESE_END = lazy_regex("(?:[掉吧了]*|一下)$")
+# In speech, 续借 is cut to 续一下, and 批准 to 批了.
+_AFTER_A_VERB = r"(?:[了掉吧个]|一?下| ?[\dA-Z两三四五六七八九十])"
 _NOT_ASKED = lazy_regex("已|被|无法|不能")
 
 
@@ -46,13 +48,8 @@ class _Deed:
 
     def is_in(self, text: str) -> bool:
         forms = (_is_form_of(word, own) for word in name_words(text) for own in self.words)
-        # In speech, 续借 is cut to 续一下, and 批准 to 批了.
-        spoken = (rf"{verb}|{verb[0]}(?:[了掉吧个]|一?下| ?\d)" for verb in self.in_chinese)
-        return (
-            bool(said_in(text) & self.words)
-            or any(forms)
-            or any(re.search(s, text) for s in spoken)
-        )
+        spoken = (re.search(f"{verb}|{verb[0]}{_AFTER_A_VERB}", text) for verb in self.in_chinese)
+        return bool(said_in(text) & self.words) or any(forms) or any(spoken)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def parameters(properties):
         ({"nights": COUNT, "guests": COUNT}, "book nights 3 guests 2", [3, 2]),
         ({"nights": COUNT, "guests": COUNT}, "book 1 night for 2 guests", [1, 2]),
         ({"nights": COUNT, "guests": COUNT}, "book guests=2, nights=3", [3, 2]),
+        ({"nights": COUNT, "guests": COUNT}, "three nights for two guests", [3, 2]),
         ({"day": DATE, "seats": COUNT}, "4 on March 5, 2027", ["2027-03-05", 4]),
         ({"day": DATE}, "2027年3月5日的", ["2027-03-05"]),
         (

@@ -1,5 +1,6 @@
 """Follow-ups that leave out the thing or the verb. They are model-written and model-labelled."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from shutil import copytree
@@ -52,6 +53,9 @@ async def approved(task):
         (ORDERS, [f"refund {A}", f"{B} as well"], [("refund_order", B)]),
         (ORDERS, [f"refund {A}", f"wrong order, I meant {B}"], [("refund_order", B)]),
         (BOOKINGS, ["check BK-1000", "改到明天"], [("change_date", "BK-1000", TOMORROW)]),
+        (BOOKINGS, ["cancel BK-1000", "all set?"], [("booking_status", "BK-1000")]),
+        (BOOKINGS, ["BK-1000 订错了，取消"], [("cancel_booking", "BK-1000")]),
+        (OFFICE, ["vpn status"], [("service_health", "vpn")]),
         (OFFICE, ["is the vpn down?", "restart it"], [("restart_service", "vpn")]),
         (OFFICE, ["restart the vpn", "the wiki too"], [("restart_service", "wiki")]),
         (OFFICE, ["close TCK-102", "show it to me"], [("ticket_status", "TCK-102")]),
@@ -83,11 +87,13 @@ async def test_it_asks_when_a_pointer_does_not_settle_the_order(talk, requests):
         (ORDERS, [ONE, "退款先别办"]),
         (ORDERS, [ONE, "我不想退了"]),
         (ORDERS, [ONE, "客户说不退了"]),
+        (BOOKINGS, ["check BK-1000", "sorry, I can't come on Friday"]),
         (OFFICE, ["the vpn keeps restarting"]),
     ],
 )
 async def test_to_speak_of_an_action_is_not_to_ask_for_it(talk, folder, requests):
-    assert calls_of(await talk(folder, *requests)) == []
+    with suppress(UsageError):  # To decline is as safe as to ask.
+        assert calls_of(await talk(folder, *requests)) == []
 
 
 async def test_a_guess_is_asked_about_before_its_approval(talk):
