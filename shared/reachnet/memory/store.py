@@ -26,8 +26,6 @@ from reachnet.memory.scrubbing import BUSY_SECONDS, scrub
 from reachnet.store.database import Database
 from reachnet.store.tables import table_of
 
-__all__ = ["AnyRow", "Changes", "MemoryRow", "MemoryStore"]
-
 _STORE = "memory"
 _IDS_A_QUERY = 5_000
 

@@ -9,7 +9,6 @@ from functools import lru_cache
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.deeds import VAGUE, rules_out
 from reachnet.routing.synonyms import are_listed, said_in
-from reachnet.routing.synonyms import other_words_for as other_words_for
 from reachnet.text.fragments import asks_to_set
 from reachnet.text.mood import is_inquiry
 from reachnet.text.named_days import named_days
