@@ -109,8 +109,12 @@ def _tell_remarks(result: GoalResult) -> None:
     if len(result.skipped) > 10:
         tell(say("skipped_more", count=len(result.skipped) - 10))
     for ruling in result.rulings:
-        key = "unresolved" if ruling.decision == "unresolved" else "ruling"
-        tell(around(ruling.reason)(key, decision=ruling.decision, standard=ruling.standard))
+        say_it = around(ruling.reason)
+        if ruling.decision == "unresolved":
+            tell(say_it("unresolved"))
+        else:
+            decision = say_it(f"decision_{ruling.decision}")
+            tell(say_it("ruling", decision=decision, standard=ruling.standard))
     for warning in result.warnings:
         # The gaps that follow say what is missing, in the goal's own words.
         if warning.standard == "goal_covered" and result.gaps:
