@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reachnet_agents.qa.support import facts
+from reachnet_agents.qa.support.absolutes import added_absolute
 from reachnet_agents.qa.support.alignment import LONGEST_COMPARED, Alignment, align
 from reachnet_agents.qa.support.distortions import Distortion, distortions
 from reachnet_agents.qa.support.splices import spliced_date
 from reachnet_agents.qa.support.stances import hardened, lost_hedge, other_account
-from reachnet_agents.qa.support.statements import Statement, covering, runs_of, statements_of
+from reachnet_agents.qa.support.statements import (
+    PREMISE_SENTENCES,
+    Statement,
+    covering,
+    runs_of,
+    statements_of,
+)
 from reachnet_agents.qa.support.substitutions import to_confirm
 
 _CLOSE_LIKENESS = 0.6
@@ -79,6 +86,14 @@ class Examination:
             if hedge and _are_on_one_point(alignment):
                 reasons.append(hedge.reason)
         return next(filter(None, reasons), None)
+
+    @cached_property
+    def overreach(self) -> str | None:
+        """An absolute that the claim adds. A loose summary may draw one from a whole text."""
+        is_retold = len(self.statements) <= PREMISE_SENTENCES or any(
+            each.likeness >= _CLOSE_LIKENESS or _are_on_one_point(each) for each in self.alignments
+        )
+        return added_absolute(self.claim, self.premise) if is_retold else None
 
     @cached_property
     def substitutions(self) -> list[tuple[Statement, Statement, str]]:

@@ -92,6 +92,8 @@ def decide(weighing: Weighing, calibration: Calibration) -> Support:
         return _support(examination, "contradicted", score, doubt or "Its evidence says otherwise.")
     if score < SUPPORTED:
         return _support(examination, "unsupported", score, doubt or _shortfall(examination))
+    if examination.overreach:
+        return _support(examination, "unsupported", 0, examination.overreach)
     if doubt or score < calibration.gate:
         reason = (
             doubt or "Its evidence bears it out, but too loosely to publish. Keep closer to it."

@@ -11,6 +11,8 @@ from reachnet.text.patterns import lazy_regex
 
 _CITATION_MARK = lazy_regex(r"\[\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*\]")
 _SHORT_SCALE = lazy_regex(r"([$€£¥]\d[\d,.]*)(k|m|bn)\b", re.IGNORECASE)
+# Chinese may touch a Latin name, as in Kueue只支持Job.
+_OUTSIDE_A_WORD = "(?!(?<=[a-z])[a-z])"
 _SCALES = {"k": "thousand", "m": "million", "bn": "billion"}
 _TYPOGRAPHY = str.maketrans("’‘“”–—‐‑", "''\"\"----")
 
@@ -35,3 +37,9 @@ def normal(text: str) -> str:
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of the words that is there."""
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
+
+
+def whole_words(pattern: str) -> re.Pattern[str]:
+    """English is matched as whole words, with or without a plural "s". Line breaks are ignored."""
+    words = pattern.replace("\n", "")
+    return lazy_regex(f"{_OUTSIDE_A_WORD}(?:{words})s?{_OUTSIDE_A_WORD}", re.IGNORECASE)

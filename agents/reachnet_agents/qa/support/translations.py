@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reachnet.models.encoders.catalog import PASSAGE_EMBEDDER
+from reachnet_agents.qa.support.absolutes import added_absolute
 from reachnet_agents.qa.support.distortions import Distortion
 from reachnet_agents.qa.support.examining import Examination
 from reachnet_agents.qa.support.scoring import coverage
@@ -56,6 +57,10 @@ class Translation(Examination):
         if hedge := lost_hedge(self.claim, self.closest):
             reasons.append(hedge.reason)
         return next(filter(None, reasons), None)
+
+    @cached_property
+    def overreach(self) -> str | None:
+        return added_absolute(self.claim, self.premise)
 
     @cached_property
     def substitutions(self) -> list[tuple[Statement, Statement, str]]:
