@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from reachnet.text.markup import CELL_SEPARATOR
 from reachnet.text.patterns import lazy_regex
-from reachnet_agents.qa.support.lexicon import data_file
+from reachnet_agents.qa.support.lexicon import data_file, whole_words
 from reachnet_agents.qa.support.quantities import Quantity, quantities_in
 from reachnet_agents.qa.support.statements import Statement, are_foreign
 from reachnet_agents.qa.support.tokens import positions
@@ -20,20 +20,15 @@ _LONGEST_SUBJECT = 6
 # Grammar by themselves, but half of such names as 成都, 上海 and 中国.
 _IN_NAMES = frozenset("都上中")
 
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return lazy_regex(rf"(?<![a-z])(?:{pattern.replace(chr(10), '')})s?(?![a-z])", re.IGNORECASE)
-
-
 _DATA = tomllib.loads(data_file("limits.toml"))
-_KINDS = [list(map(_words, limits)) for limits in _DATA["kinds"].values()]
-_EMPTY = _words(f"{_DATA['everyone']}|{_DATA['linking']}")
-_VERB = _words(_DATA["verbs"])
-_SCOPING = _words(_DATA["scoping"])
+_KINDS = [list(map(whole_words, limits)) for limits in _DATA["kinds"].values()]
+_EMPTY = whole_words(f"{_DATA['everyone']}|{_DATA['linking']}")
+_VERB = whole_words(_DATA["verbs"])
+_SCOPING = whole_words(_DATA["scoping"])
 # A limit that trails, as in "30 euros, for students only", stays with its clause.
 _CLAUSE_END = lazy_regex(
     r";|,(?!\d{3}| (?:but )?(?:only )?for \D*$|仅?限|仅?适用)| (?:while|whereas) "
-    r"| and (?=[^\d,;]*[a-z] [^\d,;]*\d)"
+    r"| and (?=[^\d,;]*[a-z] [^\d,;]*\d)|(?<=\d\w)、(?=[^\d,;、]{2,}\d)"
 )
 _OPENING = lazy_regex(r"\s*(?:for|in|on|at|during|with|from)\b|\s*[在对自从]|.*[内间时]$", re.I)
 _PHRASE = lazy_regex(
@@ -43,6 +38,7 @@ _PHRASE = lazy_regex(
 )
 _REPORTING = lazy_regex(r"^.*\b(?:show|f[io]u?nd|report|note|say|said|state)(?:s|e?d)? that\b")
 _YEAR = lazy_regex(r"\b[12]\d{3}\b")
+_ABBREVIATION = lazy_regex(r"\b([A-Z]{2,})s?\b")
 _PRONOUN = lazy_regex(r"(?i)(?:it|this|that|these)\b|[它该其这]")
 _THEY = lazy_regex(r"(?i)(?:they|their|he|she)\b|[他她]")
 
@@ -144,9 +140,16 @@ def _lost(claim: Statement, clause: str, source: Statement, has_stand_in: bool) 
     keys, least = set(claim.keys), 2 if source.language == "zh" else 1
     for place in _places(clause):
         words = subject_keys(place) | set(_YEAR.findall(place))
-        if len(words - keys) >= least:
+        if len(words - keys - _spelled_out(place, claim)) >= least:
             return place.strip()[:80]
     return ""
+
+
+def _spelled_out(place: str, claim: Statement) -> set[str]:
+    """The keys of abbreviations that the claim gives in full, as "ICUs" is intensive care units."""
+    initials = "".join(token.word[0] for token in claim.tokens if token.is_content).upper()
+    given = (each[0] for each in _ABBREVIATION.finditer(place) if each[1] in initials)
+    return subject_keys(" ".join(given))
 
 
 def _are_adjacent(one: re.Match[str], other: re.Match[str]) -> bool:
