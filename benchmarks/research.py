@@ -29,7 +29,7 @@ from reachnet_agents.writing.excerpt import Line
 
 BANDS = (0.0, 0.3, 0.6, 0.9, 1.01)
 LANGUAGES = ("en", "zh")
-QUESTIONS = Path(__file__).with_name("handbook_questions.tsv")
+QUESTIONS = sorted(Path(__file__).parent.glob("handbook_questions*.tsv"))
 HANDBOOK = Path(__file__).parents[1] / "examples" / "handbook"
 
 
@@ -84,9 +84,9 @@ def measure(whole: QuestionSet, cache: Path) -> None:
         print(f"  no evidence, article left out       {silent:.1%}", flush=True)
 
 
-def measure_handbook(cache: Path) -> None:
+def measure_handbook(questions: Path, cache: Path) -> None:
     """Paraphrases, and questions on the handbook's own subjects that it does not answer."""
-    rows = [line.split("\t") for line in QUESTIONS.read_text("utf-8").splitlines()[2:]]
+    rows = [line.split("\t") for line in questions.read_text("utf-8").splitlines()[2:]]
     for (column, asked_in), written_in in product(enumerate(LANGUAGES), LANGUAGES):
         documents = {
             path.name: path.read_text("utf-8") for path in HANDBOOK.glob(f"{written_in}/*")
@@ -100,7 +100,8 @@ def measure_handbook(cache: Path) -> None:
         ]
         refused = [not evidence for figure, evidence in found if not figure]
         print(
-            f"handbook, {asked_in} on {written_in}: answered {sum(answered)} of {len(answered)}, "
+            f"{questions.stem}, {asked_in} on {written_in}: "
+            f"answered {sum(answered)} of {len(answered)}, "
             f"no evidence for {sum(refused)} of {len(refused)} uncovered"
         )
 
@@ -113,6 +114,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     sets = {folder.name: read_set(folder) for folder in sorted(arguments.data.iterdir())}
     sets["across"] = sets["xquad-en"].on(sets["xquad-zh"])
-    measure_handbook(arguments.cache)
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    for questions in QUESTIONS:
+        measure_handbook(questions, arguments.cache)
     for name in arguments.only or sets:
         measure(sets[name], arguments.cache)

@@ -39,7 +39,7 @@ def rank_answers(
     ranking: Ranking, candidates: Sequence[Candidate], meaning: Meaning
 ) -> list[Answer]:
     offers = [(each, excerpt) for each in candidates for excerpt in _excerpts(ranking, each.hit)]
-    pairs = [(ranking.question.text, _as_read(each.hit, excerpt)) for each, excerpt in offers]
+    pairs = [(ranking.question.text, as_read(each.hit, excerpt)) for each, excerpt in offers]
     logits = meaning.rerank(ranking.method, pairs)
     if not offers:
         return []
@@ -108,7 +108,7 @@ def _unanswered(ranking: Ranking, candidate: Candidate, excerpt: Excerpt) -> Wei
     return {word: ranking.weights[word] / whole for word in lacking}
 
 
-def _as_read(hit: Hit, excerpt: Excerpt) -> str:
+def as_read(hit: Hit, excerpt: Excerpt) -> str:
     focus = excerpt.focus
     before = [span for span in excerpt.spans if span.start < focus.start and span.kind == "prose"]
     # A list's lead-in says what the item is, and a lead-in says nothing without its list.

@@ -11,6 +11,7 @@ from reachnet.search.definitions import definition
 from reachnet.search.excerpts import excerpts_of
 from reachnet.search.headings import is_titled
 from reachnet.search.meaning import Meaning
+from reachnet.search.near_misses import is_near_miss
 from reachnet.search.particulars import is_of_another
 from reachnet.search.ranking import SURE, rank
 from reachnet.search.shelf import Shelf
@@ -64,7 +65,10 @@ def inquire(
         rivals = sound if ranking.confidence(sound[0]) >= SURE else usable
         hopped = [each for each in ranking.candidates if each in rivals or each.is_linked]
         read = worth_reading(ranking, [sound[0], *hopped])
-        chosen = best_answers(rank_answers(ranking, read, meaning))
+        answers = rank_answers(ranking, read, meaning)
+        chosen = best_answers(answers)
+        if is_near_miss(ranking, [each for each in answers if each.finding in chosen], meaning):
+            chosen = []
     titled = any(is_titled(ranking.weights, each.hit, share=0.99) for each in bearing)
     # A rival may be worded too unlike the question to bear on it.
     nearby = list(dict.fromkeys([*bearing, *eligible]))
