@@ -24,18 +24,17 @@ class Scored:
         passage = self.hit.passage
         quote, locator = quote_passage(text, passage)
         sentences = [span.text for span in sentences_of(passage) if span.text]
-        headings, standards = list(passage.headings), standards_named([])
-        if any(conceal(each, standards) != each for each in (quote, *headings)):
-            quote = conceal(quote, standards)
+        standards = standards_named([])
+        masked = conceal(quote, standards)
+        if masked != quote:
             sentences = [conceal(each, standards) for each in sentences]
-            headings = [conceal(each, standards) for each in headings]
         return FoundPassage(
             source=self.hit.source,
             locator=locator,
-            quote=quote,
+            quote=masked,
             score=self.score,
             sentences=sentences,
-            headings=headings,
+            headings=[conceal(each, standards) for each in passage.headings],
         )
 
 
