@@ -9,6 +9,8 @@ from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
 from reachnet.sources.finder import Finder
 from reachnet.text.language import Language, language_of
+from reachnet.text.locators import reason_in_language
+from reachnet.text.messages import message_for
 from reachnet_agents.research.leads import follow_lead
 from reachnet_agents.research.searching import index_documents, progress_of, rank_passages
 
@@ -70,7 +72,11 @@ def _describe(findings: Findings, language: Language) -> str:
     quotes = [
         f"[{each.id}] {each.text} ({each.source}, {each.locator})" for each in findings.evidence
     ]
-    skipped = [f"{_SKIPPED[language]} {each.source}: {each.reason}" for each in findings.skipped]
+    skipped = [
+        f"{_SKIPPED[language]} {each.source}: {reason_in_language(each.reason, language)}"
+        for each in findings.skipped
+    ]
     gaps = [_GAP[language] + gap for gap in findings.gaps]
-    notices = [_NOTICE[language] + notice for notice in findings.notices]
+    messages = (message_for(language, notice) for notice in findings.notices)
+    notices = [_NOTICE[said.language] + said.text for said in messages]
     return "\n".join((quotes or [_NO_EVIDENCE[language]]) + gaps + skipped + notices)

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from reachnet.text.named_days import MONTHS
 from reachnet.text.patterns import lazy_regex
 
 _LINES_NEAR_TOP = 15
 _LINES_FOR_A_BARE_DATE = 6
 _LONGEST_LINE = 400
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -90,11 +90,11 @@ def _date_at(text: str) -> tuple[datetime.date | None, str]:
     parts = found.groupdict()
     if "first" in parts:
         month, day = sorted((int(parts["first"]), int(parts["second"])))
-        if month != day <= len(_MONTHS):
+        if month != day <= len(MONTHS):
             return None, text
     else:
         month = (
-            _MONTHS.index(parts["name"][:3].lower()) + 1 if "name" in parts else int(parts["month"])
+            MONTHS.index(parts["name"][:3].lower()) + 1 if "name" in parts else int(parts["month"])
         )
         day = int(parts.get("day", 1))
     try:

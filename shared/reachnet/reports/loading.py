@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
-from reachnet.configfile import read_bytes, read_text
+from reachnet.configfile import read_text
 from reachnet.contracts.report import (
     MAX_REFERENCE_BYTES,
     MAX_TEMPLATE_CHARACTERS,
@@ -12,6 +12,7 @@ from reachnet.contracts.report import (
     Template,
 )
 from reachnet.errors import UsageError
+from reachnet.files import read_bytes
 
 _PARTS = {".md": "layout", ".html": "html", ".htm": "html", ".docx": "docx"}
 _SAMPLE_SECTIONS = 2

@@ -8,6 +8,7 @@ from reachnet.reports.page import Notice
 from reachnet.text.labels import Labels
 from reachnet.text.language import HAN
 from reachnet.text.locators import reason_in_language
+from reachnet.text.messages import message_for
 
 _MAX_LISTED = 8
 _MAX_SKIPPED = 20
@@ -54,10 +55,11 @@ def notes_of(request: PublishRequest, labels: Labels) -> list[Notice]:
         for kind, names in subjects.items()
         if names
     ]
-    is_chinese = request.manuscript.draft.language == "zh"
+    language = request.manuscript.draft.language
+    worded = (message_for(language, text).text for text in request.notices[:_MAX_LISTED])
     notices = (
-        labels.notes["notice"] if is_chinese and not HAN.search(text) else text
-        for text in request.notices[:_MAX_LISTED]
+        labels.notes["notice"] if language == "zh" and not HAN.search(text) else text
+        for text in worded
     )
     return [*notes, *(Notice(kind="notice", text=text) for text in dict.fromkeys(notices))]
 

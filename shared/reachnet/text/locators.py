@@ -1,11 +1,7 @@
 """Where a quote is, and why a file was skipped, in the words of a report's language."""
 
-import re
-import tomllib
-from functools import cache
-from importlib.resources import files
-
 from reachnet.text.language import Language
+from reachnet.text.translating import translation_of
 
 
 def lines_locator(first_line: int, quote: str) -> str:
@@ -19,28 +15,9 @@ def pages_locator(first: int, last: int) -> str:
 
 def in_language(locator: str, language: Language) -> str:
     """One that is not ours, such as another agent's, is returned as it is."""
-    return _translated(locator, language, "locators")
+    return translation_of(locator, language, "locators.toml", "locators") or locator
 
 
 def reason_in_language(reason: str, language: Language) -> str:
     """The reason why a file was skipped. An unknown one is returned as it is."""
-    return _translated(reason, language, "reasons")
-
-
-def _translated(english: str, language: Language, table: str) -> str:
-    for pattern, wording in _wordings(language, table):
-        if found := pattern.fullmatch(english):
-            return wording.format(*found.groups())
-    return english
-
-
-@cache
-def _wordings(language: Language, table: str) -> list[tuple[re.Pattern[str], str]]:
-    wordings = tomllib.loads(files(__package__).joinpath("locators.toml").read_text("utf-8"))
-    return [
-        (
-            re.compile(re.escape(english).replace(r"\{\}", "(.+)").replace(r"\#", r"([\d, -]+)")),
-            ours,
-        )
-        for english, ours in wordings.get(language, {}).get(table, {}).items()
-    ]
+    return translation_of(reason, language, "locators.toml", "reasons") or reason

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from reachnet.contracts.collection import Trust
 from reachnet.contracts.draft import Draft, Sentence
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.manuscript import CheckRequest
 from reachnet.contracts.standards import Standard
 from reachnet.contracts.verdict import Grade
-from reachnet.settings import Trust
 from reachnet_agents.qa.support import Claim, Support
 
 

@@ -5,9 +5,9 @@ import re
 from fnmatch import fnmatchcase
 from typing import get_args
 
+from reachnet.contracts.collection import Trust
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.standards import Standard
-from reachnet.settings import Trust
 from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.checks.review import Objection, Objections, Review
 from reachnet_agents.qa.conflicts.origins import count_independent

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from itertools import permutations
 
+from reachnet.contracts.collection import Trust
 from reachnet.contracts.conflict import Comparison, Conflict, Statement, wording_of
 from reachnet.contracts.evidence import Evidence, Findings
-from reachnet.settings import Trust
 from reachnet_agents.qa.conflicts.assertions import Assertion
 from reachnet_agents.qa.conflicts.dating import stated_date
 from reachnet_agents.qa.conflicts.origins import grouped, origins_of
