@@ -22,8 +22,10 @@ from reachnet.identity.caller import Caller
 from reachnet.nodes.context import CallContext, Meter
 from reachnet.runtime import Runtime
 from reachnet_coordinator.approvals.desk import ApprovalDesk
+from reachnet_coordinator.approvals.routes import approval_routes
 from reachnet_coordinator.auditing.chronicle import record_cancellation
 from reachnet_coordinator.auditing.routes import audit_routes
+from reachnet_coordinator.collection_routes import collection_routes
 from reachnet_coordinator.console.door import console_routes
 from reachnet_coordinator.conversation import Conversations
 from reachnet_coordinator.dispatch import Dispatcher
@@ -36,7 +38,6 @@ from reachnet_coordinator.registry import KnownAgent, Registry
 from reachnet_coordinator.registry.folder import read_folder
 from reachnet_coordinator.registry.registrar import Registrar
 from reachnet_coordinator.registry.routes import AgentRoutes
-from reachnet_coordinator.routes import approval_routes, collection_routes
 from reachnet_coordinator.salvage import approvals_asked, caught_up, missing_receipts
 from reachnet_coordinator.steps import DurableSteps
 from reachnet_coordinator.tokens import TokenRoutes

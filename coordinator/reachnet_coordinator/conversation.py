@@ -16,7 +16,7 @@ from reachnet.contracts.goal import Basis, GoalRequest, GoalResult
 from reachnet.errors import UsageError
 from reachnet.runtime import Runtime
 from reachnet.standards.catalog import standards_of
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 from reachnet_coordinator.journal import Goal
 from reachnet_coordinator.resending import resending
 from reachnet_coordinator.sequels import Sequel, inherit, sequel_of

@@ -54,8 +54,8 @@ class Execution:
 
     @property
     def rulings(self) -> list[Ruling]:
-        """Those made so far."""
-        return self._shown_rulings()
+        """Those made so far, as they may be shown."""
+        return [r.model_copy(update={"reason": self._conceal(r.reason)}) for r in self._rulings]
 
     @property
     def plan(self) -> Plan | None:
@@ -69,7 +69,7 @@ class Execution:
             state="working",
             degraded=any(ruling.decision == "degrade" for ruling in self._rulings),
             deliveries=receipts_in(self._ledger.journal, self.plan) if self.plan else [],
-            rulings=self._shown_rulings(),
+            rulings=self.rulings,
             warnings=self._warnings,
             gaps=self._shown(self._findings.gaps),
             notices=self._shown(self._findings.notices),
@@ -148,7 +148,7 @@ class Execution:
             standards=briefing.standards if "html" in briefing.formats else [],
             dropped=drafting.dropped,
             fell_back=drafting.fell_back,
-            rulings=self._shown_rulings(),
+            rulings=self.rulings,
             gaps=self._shown(findings.gaps),
             notices=self._shown(findings.notices),
             skipped=[
@@ -169,9 +169,6 @@ class Execution:
 
     def _shown(self, texts: Iterable[str]) -> list[str]:
         return [self._conceal(text) for text in texts]
-
-    def _shown_rulings(self) -> list[Ruling]:
-        return [r.model_copy(update={"reason": self._conceal(r.reason)}) for r in self._rulings]
 
     def _outcome(
         self,

@@ -5,10 +5,10 @@ import logging
 from pathlib import Path
 
 from reachnet.a2a.parsing import MAX_CARD_BYTES, card_fields
-from reachnet.configfile import read_bytes
 from reachnet.contracts.operating import SkippedCard
 from reachnet.errors import UsageError
-from reachnet.skills.agentfile import BUILT_IN_NAMES
+from reachnet.files import read_bytes
+from reachnet.home import BUILT_IN_NAMES
 from reachnet.text.decoding import decode
 from reachnet_coordinator.registry.known import Enrolment
 from reachnet_coordinator.registry.registrar import Registrar

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from reachnet.errors import UsageError
-from reachnet.skills.agentfile import BUILT_IN_NAMES
+from reachnet.home import BUILT_IN_NAMES
 
 MAX_NAME = 80
 

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.operating import TrackRecord
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 
 KEPT_CALLS = 50
 # What is older steers nothing, or an agent that is avoided could never recover.

@@ -17,6 +17,7 @@ from reachnet.home import COORDINATOR
 from reachnet.replicas.presence import await_return, presence_of
 from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.known import KnownAgent
+from reachnet_coordinator.registry.owning import unknown
 from reachnet_coordinator.registry.records import TrackRecords
 from reachnet_coordinator.registry.table import AgentTable
 
@@ -101,7 +102,7 @@ class Registry:
             return agent
         if agent := (await self._looked_for()).get(name):
             return agent
-        raise UsageError(f"No agent is named {name!r}. `reach agents list` shows those there are.")
+        raise unknown(name)
 
     def _was_just_seen(self, agent: KnownAgent) -> bool:
         """One that has died since is found out by the call, as it is if it dies during that."""

@@ -9,7 +9,8 @@ from sqlmodel import Field, SQLModel
 from reachnet.home import Home
 from reachnet.identity.terms import IssuedToken, TokenEntry, TokenRequest
 from reachnet.identity.tokens import hash_token, new_named_token
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 
 
 class TokenRow(SQLModel, table=True):

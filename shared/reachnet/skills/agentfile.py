@@ -11,12 +11,12 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_va
 from reachnet.channels.settings import ChannelName, GrantedChannel
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import JsonObject
+from reachnet.home import BUILT_IN_NAMES
 from reachnet.nodes.definition import Visibility
 from reachnet.skills.manifest import Text
 from reachnet.skills.scopes import Host, Scope, SecretName
 
 AGENT_FILE = "agent.toml"
-BUILT_IN_NAMES = ("coordinator", "research", "writing", "qa", "publishing")
 
 
 def checked_name(name: str) -> str:

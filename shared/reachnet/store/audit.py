@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from sqlmodel import Field, SQLModel
 
 from reachnet.contracts.base import sha256
-from reachnet.store.database import table_of
+from reachnet.store.tables import table_of
 
 _PAGE = 2_000
 

@@ -16,7 +16,6 @@ from reachnet.errors import ReachError, StoreUnavailable
 from reachnet.home import Home
 from reachnet.store.place import place_of, store_error
 from reachnet.store.schema import Versions
-from reachnet.store.tables import table_of as table_of
 from reachnet.store.writer import InDoubt, Patience, Work, Writer
 
 _MAX_BATCH = 256

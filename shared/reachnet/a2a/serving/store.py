@@ -18,7 +18,8 @@ from reachnet.contracts.asking import Answers
 from reachnet.errors import RunError, UsageError
 from reachnet.identity.caller import Caller
 from reachnet.replicas.lease import Lease
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 from reachnet.upkeep.retired import RETIRED
 
 IS_WINDING_UP = f"state = {TaskState.TASK_STATE_CANCELED} AND owner IS NOT NULL"

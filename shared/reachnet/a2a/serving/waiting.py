@@ -14,7 +14,8 @@ from reachnet.a2a.tasks import has_ended, metadata_text, waiting_of
 from reachnet.contracts.asking import ApprovalRequest
 from reachnet.contracts.base import Contract
 from reachnet.errors import UsageError
-from reachnet.store.database import Database, table_of
+from reachnet.store.database import Database
+from reachnet.store.tables import table_of
 
 WAITING_PATH = "/waiting"
 PAGE_SIZE = 200
