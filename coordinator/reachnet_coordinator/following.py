@@ -10,11 +10,14 @@ from reachnet.contracts.memory import Memory, Recall
 from reachnet.memory.nodes import MemoryNodes
 from reachnet.nodes.context import CallContext
 from reachnet.routing.candidate import Candidate
+from reachnet.routing.courtesy import is_small_talk
 from reachnet.routing.naming import named_skill, speaks_of
 from reachnet.routing.router import Router
 from reachnet.routing.rules import matching_rules, triggered
 from reachnet.runtime import Runtime
+from reachnet.text.fragments import asks_to_repeat, is_terse
 from reachnet.text.mood import asks_how_it_stands, mood_of
+from reachnet.text.pointers import pointers_in
 from reachnet.text.references import (
     are_alike,
     codes_in,
@@ -67,11 +70,12 @@ class FollowUps:
         )
         noun = next((noun_of(n) for s in scenes for t in s.subjects for n in t.identifiers), "")
         by_recency = list(dict.fromkeys([*(scene.agent for scene in scenes), *workers]))
-        is_aimed = points_at(goal.text, noun)
+        is_aimed = points_at(goal.text, noun) or bool(pointers_in(goal.text, noun))
         mood = mood_of(goal.text)
         # After a report, "make it shorter" and "can I cancel it?" are about that report.
         latest = next((m for m in memories if m.goal or any(_scenes([m]))), memories[0])
-        is_after_report = not any(_scenes([latest]))
+        # A request that a worker turned down leaves no scene either, and is no report.
+        is_after_report = not any(_scenes([latest])) and workers.keys().isdisjoint(latest.agents)
         if mood == "inquiry" and not is_aimed:
             is_one_case = asks_how_it_stands(goal.text)
             if is_one_case and speaks_of(goal.text, workers[by_recency[0]], ""):
@@ -90,7 +94,8 @@ class FollowUps:
         # With documents to answer from, a goal that points at nothing may well be for them.
         text = spelled_out(goal.text, noun) if is_aimed or not has_documents else goal.text
         route = await self._router.route(text, offers, context, "route:follow-up")
-        is_left_over = route.node is None and is_aimed
+        is_fragment = not has_documents and is_terse(goal.text) and not is_small_talk(goal.text)
+        is_left_over = route.node is None and (is_aimed or is_fragment)
         if (by_recency[0] in route.rivals and route.node) or is_left_over:
             return by_recency[0]
         return route.node
@@ -107,7 +112,8 @@ class FollowUps:
         """Messages are stored, so one that names its own subject carries none."""
         agent = self._registry.known.get(name)
         text = content.text
-        names_subject = codes_in(text) and not (refers_back(text) or only_names_another(text))
+        leans_on_last = refers_back(text) or only_names_another(text) or asks_to_repeat(text)
+        names_subject = codes_in(text) and not leans_on_last
         if not (agent and _is_worker(agent)) or names_subject:
             return content
         owners = {name, *self._grants.get(name, ())}
