@@ -27,7 +27,7 @@ from reachnet_coordinator.journal import Goal, Journal, Outcome
 from reachnet_coordinator.lull import Lull
 from reachnet_coordinator.statements import reuse_statements
 from reachnet_coordinator.turns import take_turns
-from reachnet_coordinator.workflow_store import WorkflowStore
+from reachnet_coordinator.workflow_store import WorkflowStore, workflow_id_of
 
 # DBOS recovers only workflows of the same version. Change steps with `DBOS.patch_async` instead.
 _APPLICATION_VERSION = "1"
@@ -71,7 +71,7 @@ class Workflows:
 
             execution = Execution(goal, start.journal, steps, start.rework_rounds, report)
             with (
-                self._custody.executing(_workflow_id(goal.id, len(goal.answers))),
+                self._custody.executing(workflow_id_of(goal.id, len(goal.answers))),
                 Span("goal", goal.id, parent=start.traceparent, request=goal.text),
             ):
                 await self._require_wanted(goal)
@@ -133,7 +133,7 @@ class Workflows:
     async def cancel(self, goal_id: str) -> None:
         with self._store.explaining():
             pending = await DBOS.list_workflows_async(
-                workflow_id_prefix=f"goal:{goal_id}",
+                workflow_id_prefix=workflow_id_of(goal_id),
                 status=["PENDING", "ENQUEUED"],
                 load_input=False,
                 load_output=False,
@@ -142,7 +142,7 @@ class Workflows:
                 await DBOS.cancel_workflow_async(workflow.workflow_id, cancel_children=True)
 
     async def _outcome(self, start: Start) -> str:
-        workflow_id = _workflow_id(start.goal.id, len(start.goal.answers))
+        workflow_id = workflow_id_of(start.goal.id, len(start.goal.answers))
         with SetWorkflowID(workflow_id):
             handle = await DBOS.start_workflow_async(
                 self._pursue, start.model_dump_json(exclude_defaults=True)
@@ -167,11 +167,7 @@ class Workflows:
         """The outcome of the latest workflow that had at most this many answers."""
         # One message can carry several receipts, so numbers may be missing.
         for number in range(answers, -1, -1):
-            status = await DBOS.get_workflow_status_async(_workflow_id(goal_id, number))
+            status = await DBOS.get_workflow_status_async(workflow_id_of(goal_id, number))
             if status and status.output:
                 return Outcome.model_validate_json(status.output)
         return None
-
-
-def _workflow_id(goal_id: str, answers: int) -> str:
-    return f"goal:{goal_id}:decision:{answers}" if answers else f"goal:{goal_id}"

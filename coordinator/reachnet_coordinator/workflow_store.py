@@ -23,6 +23,11 @@ _CONNECTIONS = 6
 _log = logging.getLogger(__name__)
 
 
+def workflow_id_of(goal: str, answers: int = 0) -> str:
+    """The first is a prefix of the goal's others."""
+    return f"goal:{goal}:decision:{answers}" if answers else f"goal:{goal}"
+
+
 class Options(TypedDict):
     """What `DBOSConfig` and `DBOSClient` have in common."""
 

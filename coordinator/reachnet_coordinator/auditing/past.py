@@ -8,7 +8,7 @@ from reachnet.home import Home
 from reachnet.store.place import stores_on
 from reachnet_coordinator.journal import Delivery, Journal
 from reachnet_coordinator.workflow import Start
-from reachnet_coordinator.workflow_store import WORKFLOWS, WorkflowStore
+from reachnet_coordinator.workflow_store import WORKFLOWS, WorkflowStore, workflow_id_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ def read_past(home: Home, goal: str) -> Past | None:
 def _read(client: DBOSClient, goal: str) -> Past | None:
     runs = [
         (Start.model_validate_json(each.input["args"][0]), each.workflow_id)
-        for each in client.list_workflows(workflow_id_prefix=f"goal:{goal}", load_output=False)
+        for each in client.list_workflows(
+            workflow_id_prefix=workflow_id_of(goal), load_output=False
+        )
         if each.input
     ]
     runs = sorted(

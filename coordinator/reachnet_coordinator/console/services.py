@@ -3,17 +3,17 @@
 So each scope and each rule of ownership is enforced where it is for every other client.
 """
 
-from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 from urllib.parse import quote
 
 import httpx
 from a2a.types import AgentCard, Message, SendMessageRequest, SendMessageResponse, Task
 from google.protobuf.json_format import MessageToJson, Parse
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reachnet.a2a.addresses import CARD_PATHS
+from reachnet.a2a.operating import read_reply
 from reachnet.errors import ReachError
 from reachnet.identity.caller import Caller
 
@@ -40,7 +40,7 @@ class Services:
 
     async def ask(self, method: str, path: str, reply: type[T], body: BaseModel | None = None) -> T:
         content = await self._call(method, path, body.model_dump_json() if body else "")
-        return cast(T, _adapter(cast(Any, reply)).validate_json(content))
+        return read_reply(reply, content)
 
     async def tell(self, method: str, path: str, body: BaseModel | None = None) -> None:
         await self._call(method, path, body.model_dump_json() if body else "")
@@ -68,8 +68,3 @@ class Services:
         is_ours = "json" in response.headers.get("content-type", "")
         reason = response.json()["error"]["message"] if is_ours else response.reason_phrase
         raise Refused(response.status_code, reason)
-
-
-@cache
-def _adapter(reply: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(reply)

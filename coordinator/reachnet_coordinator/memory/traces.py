@@ -17,7 +17,7 @@ from reachnet.memory.copies import erase_copies, erase_copies_for
 from reachnet.memory.scrubbing import scrub
 from reachnet.runtime import Runtime
 from reachnet.store.tables import table_of
-from reachnet_coordinator.workflow_store import WORKFLOWS
+from reachnet_coordinator.workflow_store import WORKFLOWS, workflow_id_of
 
 _SWEEP_SECONDS = 60
 _log = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ class Traces:
 
 async def _delete_workflows(goal: str) -> None:
     found = await DBOS.list_workflows_async(
-        workflow_id_prefix=f"goal:{goal}", load_input=False, load_output=False
+        workflow_id_prefix=workflow_id_of(goal), load_input=False, load_output=False
     )
     if found:
         await DBOS.delete_workflows_async([workflow.workflow_id for workflow in found])

@@ -11,12 +11,9 @@ from reachnet.a2a.fetching import Fetched, fetch_card
 from reachnet.a2a.serving.gate import HEALTH_PATH
 from reachnet.contracts.operating import AgentDetails, AgentEntry
 from reachnet.errors import ReachError
-from reachnet.home import Home
 from reachnet_coordinator.registry.known import KnownAgent
-from reachnet_coordinator.registry.replicas import replicas_of
+from reachnet_coordinator.registry.replicas import PROBE_SECONDS, replicas_of
 from reachnet_coordinator.registry.roster import Registry
-
-_PROBE_SECONDS = 2.0
 
 
 async def entry_of(agent: KnownAgent, registry: Registry, client: AgentClient) -> AgentEntry:
@@ -38,7 +35,7 @@ async def entry_of(agent: KnownAgent, registry: Registry, client: AgentClient) -
         healthy=not fault,
         local=agent.local,
         problem=fault,
-        replicas=await replicas_of(agent, Home.locate(), client),
+        replicas=await replicas_of(agent, registry.home, client),
     )
     if not (enrolment := agent.enrolment):
         return entry
@@ -64,11 +61,11 @@ async def _probe(agent: KnownAgent, client: AgentClient) -> None:
     http, enrolment = client.http(agent.url), agent.enrolment
     if enrolment and enrolment.way == "url" and origin(enrolment.source) == origin(agent.url):
         held = Fetched(enrolment.text, enrolment.etag)
-        await fetch_card(http, agent.name, enrolment.source, held, _PROBE_SECONDS)
+        await fetch_card(http, agent.name, enrolment.source, held, PROBE_SECONDS)
         return
     # It may serve no card, and then even a refusal shows that it is there.
     url = agent.url + HEALTH_PATH if agent.local else agent.url
     with failures_of(agent.name, agent.url):
-        async with http.stream("GET", url, timeout=_PROBE_SECONDS, follow_redirects=False) as reply:
+        async with http.stream("GET", url, timeout=PROBE_SECONDS, follow_redirects=False) as reply:
             if reply.is_server_error and reply.status_code != httpx.codes.NOT_IMPLEMENTED:
                 reply.raise_for_status()

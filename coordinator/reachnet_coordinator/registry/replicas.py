@@ -16,7 +16,7 @@ from reachnet.errors import NodeError
 from reachnet.home import Home
 from reachnet_coordinator.registry.known import KnownAgent
 
-_PROBE_SECONDS = 2.0
+PROBE_SECONDS = 2.0
 
 
 class Rotation:
@@ -56,6 +56,6 @@ async def replicas_of(agent: KnownAgent, home: Home, client: AgentClient) -> lis
 
 async def _answers(url: str, client: AgentClient) -> bool:
     try:
-        return (await client.pool(url).get(url + HEALTH_PATH, timeout=_PROBE_SECONDS)).is_success
+        return (await client.pool(url).get(url + HEALTH_PATH, timeout=PROBE_SECONDS)).is_success
     except (httpx.HTTPError, NodeError):
         return False

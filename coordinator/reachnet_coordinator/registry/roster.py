@@ -42,7 +42,7 @@ class Registry:
         self._changing = asyncio.Lock()
         self._audit = runtime.audit
         self._table = AgentTable(runtime.database)
-        self._home = runtime.home
+        self.home = runtime.home
         self._restart_seconds = runtime.settings.limits.restart_seconds
         self._client = client
         self._agents: dict[str, KnownAgent] = {}
@@ -81,11 +81,11 @@ class Registry:
 
     async def _looked_for(self) -> dict[str, KnownAgent]:
         async with self._discovering:
-            if (directory := self._home.directory) and directory.is_stale:
+            if (directory := self.home.directory) and directory.is_stale:
                 await asyncio.to_thread(directory.look_again)
             claims = {
-                name: (url, self._home.claimed_at(name))
-                for name, url in self._home.addresses().items()
+                name: (url, self.home.claimed_at(name))
+                for name, url in self.home.addresses().items()
                 if name != COORDINATOR
             }
             self._running = {name: url for name, (url, _) in claims.items()}
@@ -95,7 +95,7 @@ class Registry:
         return self.known
 
     async def require(self, name: str) -> KnownAgent:
-        if name == COORDINATOR and (url := self._home.address(name)):
+        if name == COORDINATOR and (url := self.home.address(name)):
             return KnownAgent(name, url, True, await self._client.card(name, url))
         await self.load()
         if (agent := self._agents.get(name)) and self._was_just_seen(agent):
@@ -114,8 +114,8 @@ class Registry:
             return not agent.barred
         if self._was_just_seen(agent):
             return True
-        urls = self._home.replicas(agent.name)
-        return bool(urls) if self._home.database_url else agent.url in urls
+        urls = self.home.replicas(agent.name)
+        return bool(urls) if self.home.database_url else agent.url in urls
 
     def require_running(self, agent: KnownAgent) -> None:
         if self.is_running(agent):
@@ -135,16 +135,16 @@ class Registry:
         agent, give_up_at = self._agents[name], time.monotonic() + self._restart_seconds
         while not self.is_running(agent):
             await asyncio.sleep(_RESTART_SECONDS)
-            await await_return(self._home, name, give_up_at - time.monotonic())
+            await await_return(self.home, name, give_up_at - time.monotonic())
             agent = await self.require(name)
             # It may have come back and died again while its card was being read.
-            may_return = agent.local and presence_of(self._home, name) != "stopped"
+            may_return = agent.local and presence_of(self.home, name) != "stopped"
             if agent.barred or not may_return or time.monotonic() >= give_up_at:
                 return self.require_running(agent)
         return None
 
     def shadowing(self, agent: KnownAgent) -> str:
-        if agent.local or agent.name not in self._home.addresses():
+        if agent.local or agent.name not in self.home.addresses():
             return ""
         return "A process of this home has the same name, and is unused until this one is removed."
 

@@ -1,6 +1,7 @@
 """Calls one of the routes that our processes serve beside A2A."""
 
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -30,4 +31,13 @@ async def operate(
             headers={"Authorization": f"Bearer {token}"},
             timeout=seconds,
         )
-        return TypeAdapter(reply).validate_json(response.raise_for_status().content)
+        return read_reply(reply, response.raise_for_status().content)
+
+
+def read_reply(kind: type[T], content: bytes) -> T:
+    return cast(T, _adapter(cast(Any, kind)).validate_json(content))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
