@@ -46,7 +46,7 @@ class Chooser:
 
     async def choose(self, clause: str, request: str, call_id: str) -> str | None:
         text, vocabulary = own_words(clause), self.vocabulary
-        if self.noun and only_looks_again(text) and self.last_lookup in self.repertoire.offers:
+        if only_looks_again(text) and self.last_lookup in self.repertoire.offers:
             return self.last_lookup
         saying = Saying(text, vocabulary)
         if saying.only_asks(request):

@@ -47,6 +47,8 @@ _FORBIDDING = lazy_regex(
     rf"(?:(?:not?|never|skip|avoid|refrain){END}|[不勿](?!要?忘))"
     rf"|{START}(?:(?:should|must|need)(?: not|n['’]t)|not to|no need"
     rf"|(?:{_DO_NOT}|no longer) (?:want|need)|not (?:needed|necessary|required)){END}"
+    rf"|(?:{START}(?:not|never)|n['’]t) (?:ask|request|looking for)"
+    r"|(?<!是)不是要|没有?(?:说要|让你|要求)"
     r"|不(?:想|打算|准备)(?![要买]了|再?等)"
     r"|(?:^|[说先就我们户也])不(?![要买想用对好行去来住见])\w\w?了$",
     re.IGNORECASE,

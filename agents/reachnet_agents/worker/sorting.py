@@ -157,7 +157,7 @@ class Sorter:
             return False
         places = [p for p in self.repertoire.all_parameters(wish.offer) if p.is_place]
         start = len(wish.text) - len(clause.text)
-        return any(m.start < start < m.end for m in read(places, wish.text).spans)
+        return any(m.start <= start < m.end for m in read(places, wish.text).spans)
 
     def _asks_nothing(self, clause: Clause) -> bool:
         return not self.vocabulary.names_action(clause.text) and any(

@@ -32,8 +32,13 @@ _PART = lazy_regex(r"[,;:.!?。\n]| (?:and|then|but|so) |然后|并且?")
 _A_GIVEN_ONE = lazy_regex(r"(?<=\w )(?:the|that|this|my|our|its|their) \w+", re.IGNORECASE)
 _CHINESE_LEAD = lazy_regex(rf"(?:^|[.。] ?)({HAN.pattern}{{2}})")
 _CHINESE_END = lazy_regex("(?:[掉吧了]*|一下)$")
-# In speech, 续借 is cut to 续一下, and 批准 to 批了.
-_AFTER_A_VERB = r"(?:[了掉吧个]|一?下| ?[\dA-Z两三四五六七八九十])"
+# In speech, 续借 is cut to 续一下, and 批准 to 批了. But 取一下 is not short for 取消.
+_CUT_SHORT = lazy_regex(
+    r"[退续批停关删催付加订撤封冻](?=[了掉吧]|个(?![款钱])|一?下| ?[\dA-Z两三四五六七八九十]|$)"
+)
+_DENIED = lazy_regex(
+    r"(?:(?<!why )\bnot|\bnever|n['’]t(?! (?:you|we)))\b(?:(?! so )[^,;.])*", re.IGNORECASE
+)
 _NOT_ASKED = lazy_regex("已|被|无法|不能")
 
 
@@ -48,7 +53,8 @@ class _Deed:
 
     def is_in(self, text: str) -> bool:
         forms = (_is_form_of(word, own) for word in name_words(text) for own in self.words)
-        spoken = (re.search(f"{verb}|{verb[0]}{_AFTER_A_VERB}", text) for verb in self.in_chinese)
+        cut_short = _CUT_SHORT.findall(text)
+        spoken = (verb in text or verb[0] in cut_short for verb in self.in_chinese)
         return bool(said_in(text) & self.words) or any(forms) or any(spoken)
 
 
@@ -81,7 +87,7 @@ def names_deed(text: str, skill: Candidate) -> bool:
     if not (lead.direction or verb in _CARRYING_OUT or deed.is_in(verb)):
         # "The refund" may be asked for, and as well be blocked, disputed or lifted.
         text = _A_GIVEN_ONE.sub(lambda given: "" if deed.is_in(given[0]) else given[0], text)
-    return deed.is_in(text)
+    return deed.is_in(_DENIED.sub(" ", text))
 
 
 def _opposes(request: str, candidate: Candidate) -> bool:

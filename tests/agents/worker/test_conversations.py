@@ -55,6 +55,7 @@ async def approved(task):
         (BOOKINGS, ["check BK-1000", "改到明天"], [("change_date", "BK-1000", TOMORROW)]),
         (BOOKINGS, ["cancel BK-1000", "all set?"], [("booking_status", "BK-1000")]),
         (BOOKINGS, ["BK-1000 订错了，取消"], [("cancel_booking", "BK-1000")]),
+        (OFFICE, ["stock for SKU-2002?", "check again"], [("stock_level", "SKU-2002")]),
         (OFFICE, ["vpn status"], [("service_health", "vpn")]),
         (OFFICE, ["is the vpn down?", "restart it"], [("restart_service", "vpn")]),
         (OFFICE, ["restart the vpn", "the wiki too"], [("restart_service", "wiki")]),
@@ -82,6 +83,7 @@ async def test_it_asks_when_a_pointer_does_not_settle_the_order(talk, requests):
     ("folder", "requests"),
     [
         (ORDERS, [ONE, "the customer refused a refund"]),
+        (ORDERS, [ONE, "I'm not asking you to refund it"]),
         (ORDERS, [ONE, "block the refund"]),
         (ORDERS, [ONE, "退款已经到账了"]),
         (ORDERS, [ONE, "退款先别办"]),

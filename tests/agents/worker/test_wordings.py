@@ -61,6 +61,7 @@ async def test_each_makes_its_one_call(chat):
 async def test_an_address_is_read_without_what_leads_up_to_it_or_follows(chat):
     for text, address in {
         "They moved to 5 Orchard Way, Hull, so update the shipping details": "5 Orchard Way, Hull",
+        "send it to my office, 200 Bay Street, Toronto": "200 Bay Street, Toronto",
         "要送到她公司：上海市浦东新区世纪大道 200 号": "上海市浦东新区世纪大道 200 号",
     }.items():
         [(_, arguments)] = calls_of(await ask(chat, text))

@@ -66,8 +66,11 @@ def _place(parameter: Parameter, text: str, taken: Sequence[Mention]) -> list[Me
     span = place_in(blanked(half_width(text), [(m.start, m.end) for m in codes], _TAKEN))
     if not span:
         return []
-    value = parameter.accepted(text[span[0] : span[1]])
-    return [Mention(parameter.name, *span, value, Certainty.QUOTED)]
+    # In "to my office, 200 Bay Street", the first words only say whose it is.
+    whose = re.match(r"(?:my|our|his|her|their|the)(?: [a-z'’]+){1,3}, *", text[span[0] : span[1]])
+    start, end = span[0] + (whose.end() if whose else 0), span[1]
+    value = parameter.accepted(text[start:end])
+    return [Mention(parameter.name, start, end, value, Certainty.QUOTED)]
 
 
 def _stands_apart(mention: Mention, text: str) -> bool:
