@@ -28,6 +28,12 @@ def test_a_value_alone_makes_nothing_fit(text):
     assert fitting(text) == []
 
 
+def test_a_lookup_of_other_identifiers_gives_way_however_alike_it_reads():
+    tickets = Candidate(name="tickets", description="", patterns={"ticket_id": r"TCK-\d+"})
+    own, other = with_signs("check BK-2000", [Score(LOOKUP, -3), Score(tickets, 3)])
+    assert other.log_odds < 0 < own.log_odds
+
+
 def test_a_bare_number_is_no_evidence():
     zone = Candidate(name="zone", description="", patterns={"code": r"\d{4}"})
     assert identifiers_for(zone, "What happened in 2024?") == []

@@ -49,5 +49,8 @@ def with_signs(request: str, scores: Sequence[Score]) -> list[Score]:
         gains |= {score.name: _FOR_A_LOOKUP for score in valued if score.candidate.answers}
     if looks and (lookups := [score for score in identified if score.candidate.answers]):
         gain = max(_FOR_A_LOOKUP, _JUST_FITS - max(score.log_odds for score in lookups))
+        # "Check BK-1" is much like another's example "Check TCK-7", and that one cannot look it up.
+        others = (s for s in scores if s.candidate.patterns and s.name not in gains)
+        gains |= {score.name: -_FOR_A_LOOKUP for score in others}
         gains |= {score.name: gain for score in lookups}
     return [replace(s, log_odds=s.log_odds + gains.get(s.name, 0)) for s in scores]
