@@ -1,6 +1,6 @@
 """Follow-ups: which worker "refund it" is for, and which of the user's scenes that worker gets."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from reachnet.a2a.cards import is_worker
@@ -14,6 +14,7 @@ from reachnet.routing.courtesy import is_small_talk
 from reachnet.routing.naming import named_skill, speaks_of
 from reachnet.routing.router import Router
 from reachnet.routing.rules import matching_rules, triggered
+from reachnet.routing.signs import names_value
 from reachnet.runtime import Runtime
 from reachnet.text.fragments import asks_to_repeat, is_terse
 from reachnet.text.mood import asks_how_it_stands, mood_of
@@ -84,8 +85,11 @@ class FollowUps:
                 return None
         named = [name for name in by_recency if triggered(goal.text, workers[name])]
         named += [name for name in by_recency if named_skill(goal.text, workers[name], noun)]
-        if mood == "inquiry" and is_aimed:
-            named += [name for name in by_recency[:1] if speaks_of(goal.text, workers[name], noun)]
+        is_on_last = mood == "inquiry" and is_aimed
+        is_on_last &= speaks_of(goal.text, workers[by_recency[0]], noun)
+        is_on_last |= not is_after_report and _only_checks_up(goal.text, is_aimed, workers.values())
+        if is_on_last:
+            named.append(by_recency[0])
         if named or is_after_report:
             return next(iter(named), None)
         offers = [
@@ -152,6 +156,13 @@ def shown(memories: Sequence[Memory], owners: Collection[str], request: str) -> 
             subjects += [value for s in memory.scene.learned for _, value in _identifiers(s)]
             mentioned += numbers_and_codes_in(memory.scene.request)
     return scenes
+
+
+def _only_checks_up(text: str, is_aimed: bool, workers: Iterable[Sequence[Candidate]]) -> bool:
+    """As "where is it?" and 改好了吗 do, which are too short for the classifier."""
+    is_asked = asks_how_it_stands(text) or (is_aimed and mood_of(text) == "inquiry")
+    has_value = any(names_value(skill, text) for skills in workers for skill in skills)
+    return is_asked and is_terse(text) and not has_value
 
 
 def _doubted(scene: Scene, mentioned: list[str], subjects: list[str], request: str) -> Scene:

@@ -2,6 +2,7 @@ import pytest
 
 from reachnet.a2a.cards import served_card
 from reachnet.a2a.content import Content
+from reachnet.contracts.goal import Step
 from reachnet.identity.caller import Caller
 from reachnet_agents.worker.agent import load
 from reachnet_coordinator.registry import KnownAgent
@@ -60,6 +61,26 @@ async def test_each_worker_follows_its_own_kind_of_thing(office, paying):
     assert calls_of(await office.run(paying)) == [("pay_invoice", {"invoice_id": "INV20931"})]
     assert "order_id" in (await office.run("refund it")).question
     assert calls_of(await office.run("refund the order")) == [("refund_order", {"order_id": ORDER})]
+
+
+async def test_a_request_that_was_turned_down_does_not_end_the_conversation(office):
+    await office.run(LOOKUP, to=ORDERS)
+    await office.keep(office.goal("cancel it"), Step(agent=ORDERS, subtask="act", state="failed"))
+    assert await office.worker_for(office.goal("where is it?")) == ORDERS
+
+
+@pytest.mark.parametrize("text", ["and the other one?", f"{OTHER} as well"])
+async def test_the_last_action_is_done_for_the_other_order(office, text):
+    await office.run(f"Check orders {ORDER} and {OTHER} in east china", to=ORDERS)
+    await office.run("refund the first one")
+    task = await office.run(text, to=ORDERS if OTHER in text else "")
+    assert calls_of(task) == [("refund_order", {"order_id": OTHER})]
+
+
+async def test_a_terse_question_is_for_the_last_worker(office):
+    await office.run(LOOKUP, to=ORDERS)
+    await office.run("invoice status of INV20931", to="billing")
+    assert await office.worker_for(office.goal("发出去了吗")) == "billing"
 
 
 async def test_another_user_has_no_part_in_it(office):
