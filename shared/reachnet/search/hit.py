@@ -69,8 +69,7 @@ class Hit:
 
     @cached_property
     def heading_terms(self) -> list[str]:
-        headings = (_stem_of(self.source), *self.passage.headings)
-        return terms_of(" ".join(headings)) + compounds_of(headings)
+        return list(_heading_terms((_stem_of(self.source), *self.passage.headings)))
 
     @cached_property
     def body_terms(self) -> list[str]:
@@ -95,6 +94,12 @@ class Hit:
             return span.quote if span.markup == "plain" else _NOT_WORDS.sub("", span.quote)
         headers = [s for s in self.passage.spans if s.kind == "header" and s.start < span.start]
         return with_column_names(span.text, headers[-1].text if headers else None) + "."
+
+
+@lru_cache(maxsize=64)
+def _heading_terms(headings: tuple[str, ...]) -> list[str]:
+    """Every row of a sheet has the same."""
+    return terms_of(" ".join(headings)) + compounds_of(headings)
 
 
 @lru_cache(maxsize=64)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.terms import terms_of
 
+_VERB = lazy_regex(r" (?:is|are) (?:an?|the) | refers to |是一[个种款套项组]|是指|指的是")
 _DEFINITION = lazy_regex(
     r"(?:^|(?<=[.。]))\s*+([^.。,，:：()（）]{1,50}?)\s{0,40}(?:[(（][^()（）]{1,80}[)）]\s*)?"
-    r"(?: (?:is|are) (?:an?|the) | refers to |是一[个种款套项组]|是指|指的是)"
+    f"(?:{_VERB.pattern})"
 )
 
 
@@ -18,6 +19,8 @@ def definition_key(terms: Iterable[str]) -> str:
 
 
 def defined_in(text: str) -> list[str]:
+    if not _VERB.search(text):  # Far quicker than trying each sentence.
+        return []
     return [
         definition_key(terms)
         for subject in _DEFINITION.findall(text)

@@ -72,7 +72,7 @@ def render(quote: str, kind: QuoteKind = "prose", markup: Markup = "markdown") -
 
 def without_colour_codes(text: str) -> str:
     """Text that was copied from a terminal has them."""
-    return _COLOUR_CODE.sub("", text)
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def join_cells(cells: Iterable[str]) -> str:

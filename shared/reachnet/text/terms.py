@@ -10,6 +10,9 @@ from reachnet.text.patterns import lazy_regex
 
 WORD = lazy_regex(r"[\u3400-\u9fff]+|\d+(?:[.,]\d+)+|[^\W_\u3400-\u9fff]+")
 
+_ASCII_WORD = lazy_regex(r"[0-9]+(?:[.,][0-9]+)+|[a-z0-9]+")
+"""What `WORD` finds in lower-case ASCII, in half the time."""
+
 _LONGEST_TITLE = 8
 _NEARLY = 0.6
 _BRITISH_ENDINGS = (
@@ -30,13 +33,15 @@ _IRREGULAR = dict(pair.split(":") for pair in word_list("irregular"))
 
 def words_of(text: str) -> list[str]:
     """Lower-case words and numbers, and unbroken runs of Chinese."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     return WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 def terms_of(text: str) -> list[str]:
     terms: list[str] = []
     for word in words_of(text):
-        if HAN.match(word):
+        if not word.isascii() and HAN.match(word):
             terms += word
             terms += pairs_of(word)
         elif word not in FUNCTION_WORDS:
@@ -65,6 +70,8 @@ def pairs_of(run: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    if (number := word.replace(",", "")).replace(".", "").isdecimal():
+        return number
     from Stemmer import Stemmer
 
     word = _IRREGULAR.get(word, word)

@@ -69,7 +69,7 @@ def visible(text: str) -> str:
 
 def tidy(text: str) -> str:
     """One line, with single spaces and nothing invisible."""
-    return join_lines(visible(text))
+    return join_lines(text if text.isprintable() else visible(text))
 
 
 def without_empty_sections(blocks: Sequence[Block]) -> list[Block]:

@@ -65,7 +65,7 @@ def table_blocks(rows: Iterable[Row], has_header: bool | None = None) -> Iterato
         yield Block("prose", " ".join(dict.fromkeys(row.filled)), row.place)
     table = table[above:]
     columns = sorted({place for row in table for place, cell in enumerate(row.cells) if cell})
-    table = [replace(row, cells=["".join(row.cells[n : n + 1]) for n in columns]) for row in table]
+    table = [_in_columns(row, columns) for row in table]
     if len(columns) == 1 and len(table[0].cells[0].split()) > _WORDS_IN_A_LONE_NAME:
         yield from (Block("prose", row.cells[0], row.place) for row in table)  # A sheet of notes.
         return
@@ -78,9 +78,17 @@ def table_blocks(rows: Iterable[Row], has_header: bool | None = None) -> Iterato
         yield from row_blocks(row.cells, row.place)
 
 
+def _in_columns(row: Row, columns: Sequence[int]) -> Row:
+    if len(row.cells) == len(columns) == columns[-1] + 1:
+        return row
+    return replace(row, cells=["".join(row.cells[n : n + 1]) for n in columns])
+
+
 def row_blocks(cells: Sequence[str], place: str) -> Iterator[Block]:
-    is_long = sum(map(len, cells)) > _LONGEST_ROW
-    moved = [cell for cell in cells if is_long and len(cell) > _LONGEST_CELL]
+    if sum(map(len, cells)) <= _LONGEST_ROW:
+        yield Block("row", join_cells(cells), place)
+        return
+    moved = [cell for cell in cells if len(cell) > _LONGEST_CELL]
     yield Block("row", join_cells("…" if cell in moved else cell for cell in cells), place)
     yield from (Block("prose", cell, place) for cell in moved)
 

@@ -54,15 +54,20 @@ def _rows(sheet: CalamineSheet, formats: _Formats) -> Iterator[Row]:
         for cells in grid[top + 1 : bottom + 1]:
             if any(cells):
                 cells[left : left + 1] = grid[top][left : left + 1]
+    name = sheet.name
     for number, cells in enumerate(grid, start=1):
-        yield row_of(cells, f"{sheet.name} row {number}")
+        yield row_of(cells, f"{name} row {number}")
 
 
 def _shown(value: object, number_format: str) -> str:
     """A value with its unit. It is not rounded, so that no digit is lost."""
     match value:
+        case str():
+            return value
         case bool():
             return str(value).upper()
+        case int() | float() if not number_format:
+            return f"{value or 0:.15g}"  # Without the sign of -0.
         case int() | float() if "%" in _LITERAL.sub("", number_format):
             return f"{value * 100:.12g}%"
         case int() | float():
@@ -78,16 +83,16 @@ def _survey(sheet_xml: bytes, styles: Mapping[bytes, str]) -> _Formats:
     """Each cell's number format, which Calamine does not give: without it, 15% reads as 0.15."""
     formats = {}
     columns: dict[bytes, int] = {}
-    rows: set[int] = set()
+    rows: set[bytes] = set()
     for cell in _FILLED_CELL.finditer(sheet_xml):
         letters, row, style = cell.groups()
         if letters not in columns:
             columns[letters] = sum(26**n * (code - 64) for n, code in enumerate(letters[::-1]))
-        rows.add(int(row))
+        rows.add(row)
         if style in styles:
             formats[int(row) - 1, columns[letters] - 1] = styles[style]
     # Calamine sets memory aside for the whole rectangle, however little is in it.
-    if max(rows, default=0) * max(columns.values(), default=0) > MAX_CELLS:
+    if max(map(int, rows), default=0) * max(columns.values(), default=0) > MAX_CELLS:
         raise UnreadableError(f"too large: over {MAX_CELLS:,} cells in a sheet; split it")
     require_few_blocks(len(rows))
     return formats

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from ctypes import c_double, c_int, create_string_buffer
 from dataclasses import dataclass, replace
+from itertools import repeat
 from statistics import median_high
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
@@ -29,6 +30,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOOKALIKE = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")
 _UNMAPPED = re.compile("[\0\1\3-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _MARKER = re.compile(r"[^\w]|o|\(?\w{1,2}[.)]|\d+(?:\.\d+)+\.?|第.{1,6}[章节条]")
+_BOLD = re.compile(rb"Bold|CMBX|Black")
 _GUTTER_EMS = 0.95
 
 
@@ -81,7 +83,7 @@ def usual_size(lines: Iterable[Line]) -> int:
 
 def _page(document: pdfium.PdfDocument, index: int) -> Page:
     with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
-        codes = (raw.FPDFText_GetUnicode(text_page.raw, i) for i in range(text_page.count_chars()))
+        codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
         text = "".join(map(chr, codes))
         # A font with no table of its characters gives nonsense, which is no better than a scan.
         is_garbled = len(_UNMAPPED.findall(text)) > len(text) / 3
@@ -118,7 +120,7 @@ def _words(
             + max(box.top * sine, box.bottom * sine),
             baseline=y.value * cosine - x.value * sine,
             size=size or 1,
-            is_bold=bool(re.search(rb"Bold|CMBX|Black", font.value)),
+            is_bold=bool(_BOLD.search(font.value)),
             elevation=(y.value - bounds[1]) / (bounds[3] - bounds[1] or 1),
         )
         yield line, text[end:first]
