@@ -3,8 +3,8 @@
 from a2a.types import Role
 from pydantic import BaseModel
 
-from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content, ModelT
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import new_message, result_of, state_name, status_of
 from reachnet.errors import RunError, UsageError
 from reachnet_cli.calling import tell_progress

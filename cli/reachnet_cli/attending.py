@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 from a2a.types import Role, Task
 
-from reachnet.a2a.client import RECONNECT_SECONDS, Peer, Progress
+from reachnet.a2a.client import RECONNECT_SECONDS, Progress
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import is_paused, new_message, waiting_of
 from reachnet.contracts.asking import ApprovalRequest, Waiting
 from reachnet.contracts.operating import Approval, Choice

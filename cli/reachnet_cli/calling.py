@@ -7,8 +7,8 @@ from pathlib import Path
 from a2a.types import AgentCard, Role, Task
 from google.protobuf.json_format import ParseDict
 
-from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content, File
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import (
     is_paused,
     new_message,

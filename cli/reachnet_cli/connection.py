@@ -8,9 +8,10 @@ from a2a.types import AgentCard
 from pydantic import BaseModel
 
 from reachnet.a2a.addresses import CARD_PATHS, address_of, checked_url, located, name_at
-from reachnet.a2a.client import REQUEST_SECONDS, AgentClient, Peer
+from reachnet.a2a.client import REQUEST_SECONDS, AgentClient
 from reachnet.a2a.operating import operate
 from reachnet.a2a.parsing import parse_card
+from reachnet.a2a.peer import Peer
 from reachnet.contracts.base import JsonObject
 from reachnet.contracts.operating import AgentEntry
 from reachnet.errors import RunError

@@ -9,8 +9,8 @@ from uuid import uuid4
 
 from a2a.types import Role, Task
 
-from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import new_message
 from reachnet.api.events import Event, GoalEvents, approvals_before
 from reachnet.contracts.asking import ApprovalRequest

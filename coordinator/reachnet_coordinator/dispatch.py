@@ -9,8 +9,9 @@ from a2a.types import ListTasksRequest
 from pydantic import ValidationError
 
 from reachnet.a2a.cards import is_ours
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import has_ended
 from reachnet.contracts.action import ActionResult
 from reachnet.errors import NodeError, ReachError

@@ -9,8 +9,9 @@ from functools import partial
 from a2a.types import Message, Task, TaskState
 
 from reachnet.a2a.cards import is_ours
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.failures import NotReceived
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import has_ended, waiting_of
 from reachnet.contracts.asking import Question, Waiting
 from reachnet.errors import NodeError, ReachError, UsageError

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from reachnet.contracts.base import explain
 from reachnet.errors import ConfigurationError
-from reachnet.files import read_bytes as read_bytes
+from reachnet.files import read_bytes
 from reachnet.text.decoding import decode
 
 

@@ -13,8 +13,7 @@ from reachnet.channels.settings import Channel, ChannelName
 from reachnet.configfile import Section, load_config
 from reachnet.contracts.base import sha256
 from reachnet.contracts.budget import Budget
-from reachnet.contracts.collection import DEFAULT_COLLECTION, stated_trust
-from reachnet.contracts.collection import Trust as Trust
+from reachnet.contracts.collection import DEFAULT_COLLECTION, Trust, stated_trust
 from reachnet.errors import ConfigurationError, UsageError
 from reachnet.exposure import ServerSettings
 from reachnet.identity.caller import WEB_PREFIX, origin_of

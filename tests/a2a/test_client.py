@@ -3,8 +3,9 @@ import asyncio
 import pytest
 from a2a.types import Message, Part, Role
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import new_message, result_of, state_name
 from reachnet.errors import InputRequired, NodeError, UsageError
 from reachnet.listening import listen, url_of

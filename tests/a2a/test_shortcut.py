@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 from a2a.types import Role
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content, File
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.shortcut import BINARY_PATH
 from reachnet.a2a.tasks import new_message, result_of, state_name
 from reachnet.errors import NodeError, UsageError

@@ -2,8 +2,9 @@
 
 from pydantic import JsonValue
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import NodeError, UsageError
 from reachnet.nodes.agent import AgentNode, Letter

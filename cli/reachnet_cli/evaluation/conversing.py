@@ -8,8 +8,8 @@ from uuid import uuid4
 
 from a2a.types import Role, Task
 
-from reachnet.a2a.client import Peer
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import is_paused, new_message, result_of, waiting_of
 from reachnet.api.events import goal_result
 from reachnet.contracts.collection import DEFAULT_COLLECTION

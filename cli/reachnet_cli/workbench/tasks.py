@@ -3,7 +3,7 @@
 from a2a.types import Task
 from pydantic import Field
 
-from reachnet.a2a.client import Peer
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import is_paused, result_of, state_name, status_of, waiting_of
 from reachnet.api.events import goal_result
 from reachnet.contracts.base import JsonObject

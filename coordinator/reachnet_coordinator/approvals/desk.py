@@ -16,9 +16,10 @@ from typing import cast
 
 from a2a.types import Role
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
 from reachnet.a2a.operating import operate
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.serving.waiting import PAGE_SIZE, WAITING_PATH, Change
 from reachnet.a2a.tasks import has_ended, is_paused, new_message, waiting_of
 from reachnet.contracts.asking import Answers, Decision

@@ -28,7 +28,7 @@ from reachnet.a2a.dialects import Dialects
 from reachnet.a2a.fetching import fetch_card
 from reachnet.a2a.neighbours import reached_directly
 from reachnet.a2a.parsing import parse_card
-from reachnet.a2a.peer import Peer as Peer
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.pools import Pools
 from reachnet.a2a.shortcut import Shortcut
 from reachnet.a2a.tasks import is_settled, status_of

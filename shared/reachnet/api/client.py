@@ -10,9 +10,10 @@ from uuid import uuid4
 from a2a.types import Role, Task
 from pydantic import BaseModel, ValidationError
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content, File
 from reachnet.a2a.operating import operate
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import new_message
 from reachnet.api.events import Event, GoalEvents, goal_result
 from reachnet.contracts.base import explain

@@ -16,8 +16,8 @@ from reachnet.browser.settings import BrowserSettings
 from reachnet.browser.stopping import Stopped
 from reachnet.errors import NodeError
 from reachnet.outbound import OutboundPolicy, outbound_client
-from reachnet.outbound.client import origin_of
 from reachnet.outbound.failures import as_node_errors
+from reachnet.outbound.policy import origin_of
 from reachnet.sources.links import Link
 
 MAX_REQUESTS = 2_000

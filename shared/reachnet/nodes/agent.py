@@ -5,8 +5,9 @@ from typing import Literal
 
 from a2a.types import Message, Role, Task, TaskState
 
-from reachnet.a2a.client import AgentClient, Peer
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
 from reachnet.a2a.tasks import (
     is_paused,
     new_message,

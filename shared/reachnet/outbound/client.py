@@ -14,8 +14,7 @@ import httpx
 
 from reachnet.errors import NodeError
 from reachnet.outbound.patience import Patience, PatientTransport
-from reachnet.outbound.policy import OutboundPolicy
-from reachnet.outbound.policy import origin_of as origin_of
+from reachnet.outbound.policy import OutboundPolicy, origin_of
 from reachnet.outbound.resolving import Resolver, checked_addresses, system_resolver
 from reachnet.outbound.streams import Stream
 

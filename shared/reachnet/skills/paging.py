@@ -4,7 +4,7 @@ import httpx
 from pydantic import JsonValue
 
 from reachnet.errors import NodeError
-from reachnet.outbound.client import origin_of
+from reachnet.outbound.policy import origin_of
 from reachnet.skills.manifest import Paging
 
 
