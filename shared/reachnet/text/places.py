@@ -40,8 +40,8 @@ _END = lazy_regex(
     r"|这个地址|这里|那里|作为|是新的?地址"
 )
 _MOVING = lazy_regex(
-    rf"{START}(?:address|destination|change|move|different|another|instead|\w+where else|elsewhere"
-    r"|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)"
+    rf"{START}(?:address|destination|change|mov(?:e[ds]?|ing)\b|different|another|instead"
+    r"|\w+where else|elsewhere|(?:ship|send|sent|deliver)\w*(?: \S+){0,3} to)"
     r"|地址|[改换搬]|[寄送发][到往至去](?![了哪没吗呢])\w",
     re.IGNORECASE,
 )
