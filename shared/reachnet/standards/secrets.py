@@ -3,8 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Hashable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -33,8 +33,7 @@ def find_secrets(text: str) -> Iterator[Secret]:
             value = match["value"].rstrip(".;)")
             if _looks_random(value) and not placeholder.search(value):
                 yield Secret(kind, *match.span("value"))
-    # Each read of `os.environ` decodes it in Python. Its raw form tells at once if it has changed.
-    for value in _own_secrets(tuple(getattr(os.environ, "_data", os.environ).items())):
+    for value in filter(_looks_random, secrets_in(os.environ)):
         for match in re.finditer(re.escape(value), text):
             yield Secret("a secret of this network", *match.span())
 
@@ -63,11 +62,6 @@ def assigned_secrets(text: str) -> list[str]:
     """The values in text such as `password=…`, which have no form to be known by elsewhere."""
     patterns = _patterns("assignments").values() if may_hold_secret(text) else ()
     return [match["value"].rstrip(".;)") for each in patterns for match in each.finditer(text)]
-
-
-@lru_cache(maxsize=1)
-def _own_secrets(_environment: Hashable) -> list[str]:
-    return list(filter(_looks_random, secrets_in(os.environ)))
 
 
 def _masked(match: re.Match[str]) -> str:
