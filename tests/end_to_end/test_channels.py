@@ -193,7 +193,7 @@ async def test_a_channel_is_refused_before_any_work(network):
             "no channel 'mail' for li. Choose from: hook."
             in (await client.run(GOAL, to="mail")).reason
         )
-        waiting = await client.run(GOAL, to=["hook"], formats=["html"])
+        waiting = await client.run(GOAL, to=["hook"], formats="html")
         assert (waiting.state, "File: report.html" in waiting.reason) == ("input_required", True)
         await client.cancel(waiting.id)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import aclosing
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 
 from a2a.types import Role, Task
@@ -30,6 +30,7 @@ from reachnet.sources.choosing import Catalog, Location, collections_at, locate
 from reachnet.sources.tables import is_collection_name
 
 Docs = Location | Sequence[Location]
+Templates = str | Path | Sequence[str | Path]
 T = TypeVar("T")
 
 
@@ -62,8 +63,8 @@ class Client:
         web: bool = False,
         follow: str = "",
         to: str | Sequence[str] = (),
-        formats: Sequence[Format] = (),
-        template: Sequence[Path] = (),
+        formats: Format | Sequence[Format] = (),
+        template: Templates = (),
     ) -> GoalResult:
         """Submit a goal, and return its result once it has ended or waits for a person."""
         request = _request(web, follow, to, formats, template)
@@ -78,8 +79,8 @@ class Client:
         web: bool = False,
         follow: str = "",
         to: str | Sequence[str] = (),
-        formats: Sequence[Format] = (),
-        template: Sequence[Path] = (),
+        formats: Format | Sequence[Format] = (),
+        template: Templates = (),
     ) -> AsyncGenerator[Event]:
         """Submit a goal, and yield its events. Leaving early does not cancel it."""
         task = await self._submit(goal, docs, files, _request(web, follow, to, formats, template))
@@ -113,8 +114,7 @@ class Client:
     async def _submit(
         self, goal: str, docs: Docs, files: Sequence[File], request: GoalRequest
     ) -> Task:
-        locations = [docs] if isinstance(docs, str | Path) else docs
-        request = request.model_copy(update={"collections": await self._record(locations)})
+        request = request.model_copy(update={"collections": await self._record(_listed(docs))})
         message = new_message(Content.of(request, goal, files), Role.ROLE_USER, key=uuid4().hex)
         return await self._agents.send(await self._coordinator(), message)
 
@@ -171,21 +171,23 @@ def _request(
     web: bool,
     follow: str,
     to: str | Sequence[str],
-    formats: Sequence[Format],
-    template: Sequence[Path],
+    formats: Format | Sequence[Format],
+    template: Templates,
 ) -> GoalRequest:
     from reachnet.reports.loading import load_template
 
-    channels, look = (
-        [to] if isinstance(to, str) else list(to),
-        load_template(list(map(Path, template))),
-    )
+    look = load_template([Path(each) for each in _listed(template)])
     try:
         return GoalRequest(
-            web=web, follows=follow, to=channels, formats=list(formats), template=look
+            web=web, follows=follow, to=_listed(to), formats=_listed(formats), template=look
         )
     except ValidationError as error:
         raise UsageError(f"{explain(error)}.") from error
+
+
+def _listed(stated: Any) -> list[Any]:
+    """An option that takes several values takes one alone too."""
+    return [stated] if isinstance(stated, str | Path) else list(stated)
 
 
 def _existing(stated: Location, names: Collection[str]) -> Location:
