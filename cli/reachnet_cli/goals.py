@@ -1,6 +1,7 @@
 """Submits goals and follows them to their results."""
 
 import asyncio
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -18,6 +19,7 @@ from reachnet.contracts.goal import GoalRequest, GoalResult
 from reachnet.errors import NodeError, ReachError
 from reachnet_cli.attending import attend
 from reachnet_cli.connection import Connection
+from reachnet_cli.outputs import recall_folder
 from reachnet_cli.results import (
     collect,
     collect_again,
@@ -37,7 +39,7 @@ async def run_goal(
 ) -> int:
     coordinator = await connection.local()
     events = GoalEvents(partial(tell_event, goal), tell)
-    task = await pursue(connection, coordinator, goal, request, events, ask=True)
+    task = await pursue(connection, coordinator, goal, request, events, out, ask=True)
     return _conclude(task, collect(connection.home, task, out), as_json, events)
 
 
@@ -46,7 +48,7 @@ async def stream_goal(connection: Connection, goal: str, request: GoalRequest, o
         show_json(event.model_dump(mode="json"))
 
     events = GoalEvents(show_event)
-    task = await pursue(connection, await connection.local(), goal, request, events)
+    task = await pursue(connection, await connection.local(), goal, request, events, out)
     result = collect(connection.home, task, out)
     events.conclude(result)
     return exit_code(task, result)
@@ -60,7 +62,7 @@ async def run_batch(
 
     async def take_turn(goal: str) -> Task:
         async with slots:
-            return await pursue(connection, coordinator, goal, request, None)
+            return await pursue(connection, coordinator, goal, request, None, out)
 
     running = [asyncio.create_task(take_turn(goal)) for goal in goals]
     try:
@@ -81,7 +83,7 @@ async def follow_goal(connection: Connection, task: Task, out: Path | None, as_j
     events = GoalEvents(partial(tell_event, goal), tell)
     if any(request.call == "deliver" for request in told):
         events = GoalEvents(lambda _: None, tell)  # Its steps were told, and receipts say the rest.
-    with _saying_it_is_kept(goal, task):
+    with _saying_it_is_kept(goal, task, out or recall_folder(connection.home, task.id)):
         task = await attend(connection, await connection.local(), task, events.progress)
     result = collect_again(connection.home, task, out)
     code = _conclude(task, result, as_json, events, told)
@@ -95,6 +97,7 @@ async def pursue(
     goal: str,
     request: GoalRequest,
     events: GoalEvents | None,
+    out: Path | None = None,
     ask: bool = False,
 ) -> Task:
     """Submit a goal and follow it. Cancelling this cancels the goal."""
@@ -103,7 +106,7 @@ async def pursue(
     client = connection.client
     try:
         task = await client.send(coordinator, message)
-        with _saying_it_is_kept(goal, task):
+        with _saying_it_is_kept(goal, task, out):
             if events is None:
                 return await client.follow(coordinator, task)
             events.accept(task)
@@ -117,14 +120,15 @@ async def pursue(
 
 
 @contextmanager
-def _saying_it_is_kept(goal: str, task: Task) -> Iterator[None]:
+def _saying_it_is_kept(goal: str, task: Task, out: Path | None) -> Iterator[None]:
     """Or the person would submit it again, and have it done twice."""
     try:
         yield
     except NodeError as error:
         if not error.transient:
             raise
-        kept = wording_around(goal, str(error))("goal_kept", id=task.id)
+        command = ["reach", "goals", "show", task.id, "--wait", *([f"--out={out}"] if out else [])]
+        kept = wording_around(goal, str(error))("goal_kept", command=shlex.join(command))
         raise NodeError(error.code, kept) from error
 
 

@@ -1,3 +1,4 @@
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -19,5 +20,7 @@ async def test_a_goal_whose_coordinator_goes_silent_is_said_to_be_kept(goal, kep
         follow=AsyncMock(side_effect=NodeError("unavailable", "qa is not answering at http://qa.")),
     )
 
-    with pytest.raises(NodeError, match=f"{kept}.*reach goals show g1 --wait"):
-        await pursue(SimpleNamespace(client=client), None, goal, GoalRequest(), None)
+    with pytest.raises(NodeError, match=f"{kept}.*reach goals show g1 --wait '--out=my out'"):
+        await pursue(
+            SimpleNamespace(client=client), None, goal, GoalRequest(), None, Path("my out")
+        )
