@@ -29,6 +29,8 @@ class FoundPassage(Contract):
     """The chance that it answers the query. It never rises down the list."""
     sentences: list[str] = []
     """Its sentences, items and rows as a reader sees them."""
+    depths: list[int] = []
+    """For each of `sentences`, how many lists enclose it, counting an item's own."""
     headings: list[str] = []
     """The source's title and the headings above it, outermost first."""
 
