@@ -27,7 +27,7 @@ PUBLIC |= {"/console/sign-in", "/console/language", "/console/static/{name}"}
 LESSER = {"submit", "approve", "register"}
 # The scopes below admin that open a route. One that is not here must be for admin alone.
 SCOPES = {
-    r"POST /": {"submit"},
+    r"POST /(message\.pb)?": {"submit"},
     r"\w+ (/v1|/\{tenant\})?/(message:\w+|tasks.*|card|extendedAgentCard)": {"submit"},
     r"\w+ /(memory|goals|audit)(/.*)?": {"submit"},
     r"GET /approvals|POST /approvals/\{id:path\}": {"approve"},
