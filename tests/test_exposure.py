@@ -87,7 +87,7 @@ def test_a_plain_url_is_the_coordinators_in_the_file_and_the_commands_own_in_a_v
     [
         ({"TLS_CERT": "gone.pem"}, "Cannot read gone.pem"),
         ({"TLS_KEY": "server.key"}, "needs its certificate"),
-        ({"TLS_CERT": "server.pem"}, "its own key"),
+        ({"TLS_CERT": "server.pem"}, "that file or --tls-key must hold its own key"),
         ({"TLS_CERT": "server.pem", "TLS_KEY": "locked.key"}, "its own key"),
         ({"TLS_CERT": "locked.pem", "TLS_KEY": "locked.key"}, "no password"),
         *(

@@ -97,8 +97,9 @@ class ServerSettings(Section):
             # With no password given, OpenSSL would wait for one at the terminal.
             context.load_cert_chain(files[0], files[1], password=bytes)
         except ssl.SSLError as error:
+            holder = files[1] if self.tls_key else "that file or --tls-key"
             raise ConfigurationError(
-                f"{files[0]} must be a certificate in PEM, and --tls-key ({files[1]}) "
+                f"{files[0]} must be a certificate in PEM, and {holder} must hold "
                 "its own key, in PEM and with no password."
             ) from error
         return context

@@ -1,8 +1,15 @@
 from functools import reduce
 
 import pytest
+from a2a.types import AgentCard, Role
 
+from reachnet.a2a.cards import served_card
+from reachnet.a2a.client import AgentClient
 from reachnet.a2a.content import Content
+from reachnet.a2a.peer import Peer
+from reachnet.a2a.tasks import new_message
+from reachnet.errors import NodeError
+from tests.support.endpoint import Reply, serve_fixture  # noqa: F401
 from tests.support.serving import Scripted, served
 
 
@@ -44,3 +51,14 @@ async def test_a_deeper_result_fails_its_task(server, levels, cause):
 
     assert status["state"] == "TASK_STATE_FAILED"
     assert cause in status["message"]["parts"][0]["text"]
+
+
+@pytest.mark.parametrize("levels", [40, 70])
+async def test_a_deeper_reply_of_another_agent_is_said_to_be_so(serve, levels):
+    message = {"messageId": "m", "role": "ROLE_AGENT", "parts": [{"data": nested(levels)}]}
+    url = serve(Reply({"jsonrpc": "2.0", "id": 1, "result": {"message": message}})).url
+    client, peer = AgentClient(), Peer("poet", url, served_card(AgentCard(), url, None, None))
+
+    with pytest.raises(NodeError, match="reply of poet nests deeper"):
+        await client.call(peer, new_message(Content("A poem"), Role.ROLE_USER))
+    await client.close()

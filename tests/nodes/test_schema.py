@@ -93,6 +93,15 @@ def test_a_default_of_null_is_filled_in_only_where_it_fits(field, filled):
     assert not schema.problems(filled)
 
 
+@pytest.mark.parametrize(
+    ("field", "fault"),
+    [({"type": "int"}, "n.type must be one of string, integer"), ({"minimum": "1"}, "n.minimum: ")],
+)
+def test_a_fault_in_a_schema_is_placed(field, fault):
+    with pytest.raises(ConfigurationError, match=f"Schema: properties.{fault}"):
+        Schema({"properties": {"n": field}}, "test")
+
+
 def test_a_schema_cannot_refer_to_a_file(tmp_path):
     (tmp_path / "other.json").write_text("{}")
 

@@ -11,6 +11,7 @@ from reachnet.contracts.base import canonical_json
 from reachnet.contracts.credential import Credential
 from reachnet.contracts.operating import GrantChange, Registration
 from reachnet.errors import ReachError, UsageError
+from reachnet.home import COORDINATOR
 from reachnet.runtime import Runtime
 from reachnet_coordinator.registry.binding import bound
 from reachnet_coordinator.registry.grants import granted, revoked
@@ -42,7 +43,9 @@ class Registrar:
             enrolment = Enrolment(way="file" if file else "posted", source=file, at=at, text=text)
             return await self.enrol(enrolment, registration.name, owner)
         url = checked_url(registration.url).rstrip("/")
-        if name := name_at(self._home, url):
+        if (name := name_at(self._home, url)) == COORDINATOR:
+            raise UsageError(f"{url} is this network itself. Give the other agent's address.")
+        if name:
             return await self._registry.require(name)
         card = await fetch_card(self._client.http(url), "The agent", url)
         enrolment = Enrolment(

@@ -80,11 +80,11 @@ class AgentClient(Pools):
         request = _request(message, wait)
         context = _context(peer, patient=wait or not is_ours(peer.card))
 
-        async def send(client: Client) -> StreamResponse:
+        async def send(client: Client) -> Task:
             [reply] = [each async for each in client.send_message(request, context=context)]
-            return reply
+            return _task_in(reply)
 
-        return _task_in(await self._ask(peer, send))
+        return await self._ask(peer, send)
 
     async def follow(self, peer: Peer, task: Task, progress: Progress = lambda _: None) -> Task:
         """The task once it has ended or paused. It outlasts a restart of the agent."""

@@ -15,6 +15,8 @@ from reachnet.sources.links import Link
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
+TOO_DEEP = "nests deeper than the 32 levels that protobuf carries. Flatten it, or use a file."
+
 _LARGEST_EXACT_INTEGER = 2**53
 
 

@@ -8,7 +8,9 @@ import httpx
 from a2a.client.errors import A2AClientError
 from a2a.utils import errors as wire
 from google.protobuf.json_format import ParseError
+from google.protobuf.message import DecodeError
 
+from reachnet.a2a.content import TOO_DEEP
 from reachnet.errors import NodeError, UsageError
 from reachnet.home import COORDINATOR
 from reachnet.outbound.failures import seconds_to_wait
@@ -66,7 +68,9 @@ def failures_of(
         said = quoted(error.message).rstrip()
         stop = "" if said.endswith(tuple(".?!。？！")) else "."
         raise NodeError("unavailable", f"{name} failed: {said}{stop}") from None
-    except (wire.A2AError, ParseError, ValueError):
+    except (wire.A2AError, ParseError, DecodeError, ValueError) as error:
+        if isinstance(error, DecodeError) or "Message too deep" in str(error):
+            raise NodeError("invalid_result", f"The reply of {name} {TOO_DEEP}") from None
         raise NodeError("invalid_result", f"{name} at {url} does not answer in A2A.") from None
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from jsonschema_rs import Validator
 
 _NESTING = (dict, list)
+_TYPES = "string, integer, number, boolean, array, object and null"
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ class Schema:
             # Offline, so that a `$ref` can reach neither the network nor the disk.
             return jsonschema_rs.validator_for(self._schema, offline=True, mask="the value")
         except (ValueError, jsonschema_rs.ReferencingError) as error:
-            problem = str(error).splitlines()[0]
-            message = f"{self._owner} is not a valid JSON Schema: {problem}"
+            message = f"{self._owner} is not a valid JSON Schema: {_fault_in_schema(error)}"
             raise ConfigurationError(message) from error
 
     def coerce(self, value: JsonValue) -> JsonValue:
@@ -62,6 +62,13 @@ class Schema:
             else:
                 problems.append(Problem(".".join(path), error.message))
         return problems
+
+
+def _fault_in_schema(error: Exception) -> str:
+    path = [str(step) for step in getattr(error, "instance_path", ())]
+    if path[-1:] == ["type"]:
+        return f"{'.'.join(path)} must be one of {_TYPES}, or a list of those."
+    return ": ".join(filter(None, [".".join(path), str(error).splitlines()[0]]))
 
 
 def deeper_than(value: JsonValue, limit: int) -> bool:

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from contextlib import closing
 
 import pytest
 
@@ -36,6 +37,14 @@ async def test_a_card_whose_agent_is_down_is_unhealthy_and_persists(office, open
 
 async def test_an_agent_that_serves_no_card_is_healthy_when_it_answers(office, serve):
     assert (await office.add(card(serve(Reply({}, 405)).url))).healthy
+
+
+async def test_the_network_itself_cannot_be_registered(office):
+    url = dead_address()
+    claim = office.runtime.home.claim("coordinator", url)
+
+    with closing(claim), pytest.raises(UsageError, match="is this network itself"):
+        await office.add(url)
 
 
 async def test_a_name_clash_never_replaces_an_agent(office):

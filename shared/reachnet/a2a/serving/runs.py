@@ -9,6 +9,7 @@ from a2a.types import Task
 from google.protobuf.message import DecodeError
 
 from reachnet.a2a.agent import Agent
+from reachnet.a2a.content import TOO_DEEP
 from reachnet.a2a.serving import transitions
 from reachnet.a2a.serving.handling import crash, handle
 from reachnet.a2a.serving.push.webhook import Webhook
@@ -143,7 +144,7 @@ class Runs:
             try:
                 following = transitions.ended(stored, ending, meter.spent, run.progress)
             except DecodeError:
-                reason = RunError(f"The result {transitions.TOO_DEEP}")
+                reason = RunError(f"The result {TOO_DEEP}")
                 following = transitions.ended(stored, reason, meter.spent)
             except (ValueError, TypeError, RecursionError):
                 following = transitions.ended(stored, crash(self._agent, task_id), meter.spent)

@@ -10,7 +10,7 @@ from a2a.types import Artifact, Message, Role, Task, TaskState
 from google.protobuf.message import DecodeError
 
 from reachnet.a2a.agent import Failed
-from reachnet.a2a.content import Content
+from reachnet.a2a.content import TOO_DEEP, Content
 from reachnet.a2a.serving.store import StoredTask
 from reachnet.a2a.tasks import new_message, waiting_of
 from reachnet.contracts.asking import Answers, Waiting
@@ -21,7 +21,6 @@ from reachnet.identity.caller import Caller
 from reachnet.identity.signing import Verifier
 
 MAX_ANSWERS = 100
-TOO_DEEP = "nests deeper than the 32 levels that protobuf carries. Flatten it, or use a file."
 
 Ending = Content | Failed | InputRequired | ReachError
 
