@@ -12,6 +12,8 @@ from reachnet.documents.formats.choosing import FORMAT_BY_SUFFIX, suffix_of
 from reachnet.errors import UsageError
 
 MAX_DOCUMENTS = 50_000
+# Raise it when a reader's output changes, so that files are read, and sent to a network, again.
+READING = 2
 
 _TOOL_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "__MACOSX"}
@@ -48,13 +50,13 @@ def list_documents(collection: Collection, home: Path) -> tuple[dict[str, Path],
 
 
 def signatures_of(paths: Mapping[str, Path]) -> dict[str, str]:
-    """Each changes whenever its file does."""
+    """Each changes whenever its file does, or the way in which files are read."""
     signatures = {}
     for name, path in paths.items():
         with suppress(FileNotFoundError, PermissionError):
             status = path.stat()
             # The change time catches an edit that kept both the size and the modification time.
-            signatures[name] = f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
+            signatures[name] = f"{READING}:{status.st_ino}:{status.st_size}:{status.st_ctime_ns}"
     return signatures
 
 

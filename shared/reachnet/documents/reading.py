@@ -23,6 +23,7 @@ from reachnet.documents.spans import Heading, Span
 from reachnet.errors import UsageError
 from reachnet.stamp import is_stamped, mark_of
 from reachnet.text.decoding import decode
+from reachnet.text.markup import without_struck
 
 __all__ = [
     "Document",
@@ -105,7 +106,7 @@ def reopen(name: str, stored_content: bytes) -> Document:
     text = text_of(stored_content)
     fields, body_start = front_matter(text)
     top = text[body_start : body_start + _TOP_CHARACTERS].partition("```")[0]
-    date = date_in_metadata(fields) or date_near_top(top.split("\n"))
+    date = date_in_metadata(fields) or date_near_top(without_struck(top).split("\n"))
     return Document(name, stored_content, passages_of(text, name), date=date, text=text)
 
 

@@ -95,11 +95,11 @@ def _is_readable(span: Span) -> bool:
     if _DEBRIS.search(_LINK_TARGET.sub("]", span.quote)) or not span.text:
         return False
     if span.kind in ("header", "row"):
-        return True
+        return span.kind == "header" or any(map(str.isalnum, span.text))
     is_short = span.kind == "prose" and len(span.text.encode()) <= _LONGEST_POINTER
     if is_short and _LINK.search(span.quote) and _POINTS_AWAY.search(span.text):
         return False
-    return any(character.isalnum() for character in _LINK.sub("", span.quote))
+    return any(map(str.isalnum, _LINK.sub("", span.quote))) and any(map(str.isalnum, span.text))
 
 
 def _is_label(text: str) -> bool:

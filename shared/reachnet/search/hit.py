@@ -10,6 +10,7 @@ from pathlib import PurePath
 from reachnet.documents.passages import Passage, Span
 from reachnet.text.identifiers import identifiers_in
 from reachnet.text.language import Language, language_of
+from reachnet.text.markup import without_struck
 from reachnet.text.rows import with_column_names
 from reachnet.text.terms import compounds_of, terms_of
 
@@ -91,7 +92,8 @@ class Hit:
     def with_columns(self, span: Span) -> str:
         """The span's words. A row's cells each follow the name of their column."""
         if span.kind != "row":
-            return span.quote if span.markup == "plain" else _NOT_WORDS.sub("", span.quote)
+            is_plain = span.markup == "plain"
+            return span.quote if is_plain else _NOT_WORDS.sub("", without_struck(span.quote))
         headers = [s for s in self.passage.spans if s.kind == "header" and s.start < span.start]
         return with_column_names(span.text, headers[-1].text if headers else None) + "."
 

@@ -25,13 +25,23 @@ BLOCK_TAGS = (
     "blockquote|br|caption|col|colgroup|dd|details|div|dl|dt|figcaption|figure|h[1-6]|hr|iframe|li"
     "|ol|p|section|summary|table|tbody|td|th|thead|tr|ul|video"
 )
+STRIKING_TAGS = "del|s|strike"
+# Between two digits, as in 3~~5天, the tildes are a range.
+STRUCK = (
+    r"(?<![\\~])(?!(?<=\d)~~\d)~~(?![\s~])(?s:.{1,5000}?)(?<![\s\\])~~"
+    rf"|(?<!\\)<(?P<striking>(?i:{STRIKING_TAGS}))(?: [^<>]*)?>(?s:.{{0,5000}}?)</(?P=striking)>"
+)
 
 # Any other tag is a placeholder, as in "kubectl get <name>", and stays.
-_INLINE_TAGS = "a|b|center|code|em|font|i|img|kbd|mark|small|span|strong|sub|sup|u"
+_INLINE_TAGS = "a|b|center|code|em|font|i|img|ins|kbd|mark|small|span|strong|sub|sup|u"
 _SILENT_TAG = lazy_regex(rf"<!--|</?(?:{_INLINE_TAGS})[\s/>]", re.IGNORECASE)
 _BREAKING_TAG = lazy_regex(rf"</?(?:{BLOCK_TAGS})[\s/>]", re.IGNORECASE)
 _NOT_WORDS = lazy_regex(rf"{SHORTCODE}|\[\^(?!(?:\w-\w)+\])[\w-]+\]|\{{#[\w.-]+\}}|\[![A-Z]+\]")
 _REFERENCE_LINK = lazy_regex(r"(?<![\w\]])\[([^\[\]]*[^\W\d][^\[\]]*)\]\[[^\[\]]*\]")
+_STRUCK_OUTSIDE_CODE = lazy_regex(
+    rf"(?P<code>(?P<ticks>`{{1,3}})[^`]{{1,500}}(?P=ticks))|(?P<space> ?)(?:{STRUCK})"
+    r"(?P<stop>[.,;](?!\d))?"
+)
 _PARAMETER = lazy_regex(r"\{\{[<%] *param \"?([\w.-]+)\"? *[>%]\}\}")
 _LINE_BREAK = lazy_regex(r"\n[ \t>]*")
 _WIDE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"
@@ -47,7 +57,8 @@ _COLOUR_CODE = lazy_regex(r"\x1b\[[\d;]*m")
 _CELL_EDGE = lazy_regex(r"(?<!\\)\|")
 _BAR_IN_A_CELL = lazy_regex(r" ?\| ?")
 _RST_INLINE = lazy_regex(
-    r"``(?P<literal>.+?)``|(?::[\w:.+-]{1,60}:)?`[~!]?(?P<role>[^`]+?)(?: <[^<>`]+>)?`_{0,2}"
+    r"``(?P<literal>.+?)``| ?:(?:del|strike|strikethrough):`[^`]+`"
+    r"|(?::[\w:.+-]{1,60}:)?`[~!]?(?P<role>[^`]+?)(?: <[^<>`]+>)?`_{0,2}"
     r"|(?<![A-Za-z0-9*])(?P<stars>\*\*?)(?P<stressed>[^\s*][^*]*)(?P=stars)(?![A-Za-z0-9])"
     r"| ?\[(?:\d+|#[\w-]*|\*)\]_|(?<!\S)(?P<link>[A-Za-z][A-Za-z0-9.-]*)_(?![\w(])"
     r"|\\(?: |(?P<escaped>.))|^:(?P<field>[\w -]+:)(?= )| ::$|(?<=:):$"
@@ -73,6 +84,15 @@ def render(quote: str, kind: QuoteKind = "prose", markup: Markup = "markdown") -
 def without_colour_codes(text: str) -> str:
     """Text that was copied from a terminal has them."""
     return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+
+
+def without_struck(markdown: str) -> str:
+    """What is struck out has been withdrawn, and would read as true without its line."""
+    if "~~" not in markdown and "</" not in markdown:
+        return markdown
+    return _STRUCK_OUTSIDE_CODE.sub(
+        lambda found: found["code"] or found["stop"] or found["space"], markdown
+    )
 
 
 def join_cells(cells: Iterable[str]) -> str:
@@ -114,6 +134,7 @@ def _rst_cells(row: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _render_inline(markup: str) -> str:
+    markup = without_struck(markup)
     if not _MAY_CHANGE.search(markup):
         return " ".join(markup.split())
     markup = _BREAK_IN_CHINESE.sub("", _LINE_BREAK.sub("\n", markup))

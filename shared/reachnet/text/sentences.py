@@ -3,13 +3,15 @@
 import re
 from itertools import pairwise
 
+from reachnet.text.markup import STRUCK
 from reachnet.text.patterns import lazy_regex
 
 _LONGEST_SENTENCE = 800
 _LINE_END = lazy_regex(r"\n")
-# No sentence ends inside code, a link, emphasis or a tag.
+# No sentence ends inside code, a link, emphasis, struck text or a tag.
 _UNBREAKABLE = lazy_regex(
-    r"`[^`]{1,500}`|!?\[[^\[\]]{0,500}\]\((?:[^()]|\([^()]*\)){0,500}\)"
+    rf"`[^`]{{1,500}}`|{STRUCK}"
+    r"|!?\[[^\[\]]{0,500}\]\((?:[^()]|\([^()]*\)){0,500}\)"
     r"|\*\*[^*]{1,1000}\*\*|(?<![\w*])\*[^*\s][^*]{0,500}\*|(?<!\w)_[^_]{1,500}_(?!\w)"
     r"|<[^<>\s][^<>]{0,500}>|\b[A-Z]\.(?= [A-Z])|[A-Z]\.(?=[A-Z]{2})|\.\.?/"
 )

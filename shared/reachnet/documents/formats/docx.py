@@ -1,4 +1,4 @@
-"""Word documents, as they read with every tracked change accepted."""
+"""Word documents, as they read with every tracked change accepted and struck text gone."""
 
 import io
 import re
@@ -48,7 +48,13 @@ _STYLE_NAME = _path("string(w:name/@w:val)")
 _BASED_ON = _path("string(w:basedOn/@w:val)")
 _ON = "[not(@w:val='0' or @w:val='false')]"
 _IS_BOLD = _path(f"boolean(w:r[w:t]) and not(.//w:r[normalize-space(w:t)][not(w:rPr/w:b{_ON})])")
-_IS_HIDDEN = _path(f"boolean(w:rPr/w:vanish{_ON})")
+_STRIKE = "w:rPr/*[self::w:strike or self::w:dstrike]"
+_IS_HIDDEN = _path(f"boolean(w:rPr/w:vanish{_ON} | {_STRIKE}{_ON})")
+_STRIKING_STYLES = _path(f"w:style[{_STRIKE}{_ON}]/@w:styleId")
+_RUNS_IN_STYLE = _path(
+    f".//w:r[not({_STRIKE})]"
+    "[w:rPr/w:rStyle/@w:val=$style or ancestor::w:p[1]/w:pPr/w:pStyle/@w:val=$style]"
+)
 _COLUMNS = _path("string(w:tcPr/w:gridSpan/@w:val)")
 _COLUMNS_BEFORE = _path("string(w:trPr/w:gridBefore/@w:val)")
 _CONTINUES = _path("boolean(w:tcPr/w:vMerge[not(@w:val='restart')])")
@@ -61,6 +67,9 @@ _MAX_COLUMNS = 64
 
 def read(content: bytes) -> Outline:
     document = docx.Document(io.BytesIO(content))
+    for style in _STRIKING_STYLES(document.styles.element):
+        for run in _RUNS_IN_STYLE(document.element.body, style=style):
+            run.clear()
     blocks = list(_Reader(document).blocks(document.element.body))
     if blocks and blocks[0].depth == _BOLD_HEADING_LEVEL:
         blocks[0] = replace(blocks[0], depth=0)  # A title that was set by hand.
@@ -88,8 +97,9 @@ class _Reader:
             yield from self._paragraph(element)
             for box in _outermost(element, _TEXT_BOX):
                 yield from self.blocks(box)
-            for reference in element.iter(_FOOTNOTE):
-                yield Block("prose", self._footnotes.get(reference.get(qn("w:id")), ""))
+            for reference in _outermost(element, _FOOTNOTE):
+                if not _IS_HIDDEN(reference.getparent()):
+                    yield Block("prose", self._footnotes.get(reference.get(qn("w:id")), ""))
 
     def _paragraph(self, paragraph: _Element) -> Iterator[Block]:
         text = tidy("".join(_characters(paragraph)))

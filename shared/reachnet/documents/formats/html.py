@@ -11,7 +11,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 from reachnet.documents.dates import date_in_metadata, date_near_top
 from reachnet.documents.formats.outline import Block, Outline, placed_by_heading, tidy, visible
 from reachnet.documents.formats.tables import Row, row_of, table_blocks
-from reachnet.text.markup import BLOCK_TAGS
+from reachnet.text.markup import BLOCK_TAGS, STRIKING_TAGS
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCK = re.compile(
@@ -20,7 +20,7 @@ _BLOCK = re.compile(
 )
 _NEVER_TEXT = re.compile(
     "head|script|style|noscript|template|svg|canvas|iframe|object|video|audio|nav|menu|dialog"
-    "|button|select|textarea|rt|rp|annotation"
+    f"|button|select|textarea|rt|rp|annotation|{STRIKING_TAGS}"
 )
 _CHROME_ROLE = re.compile("navigation|banner|contentinfo|complementary|search|menu(?:bar)?|dialog")
 _CHROME_NAME = re.compile(
@@ -30,7 +30,7 @@ _CHROME_NAME = re.compile(
     r"|catlinks|redirectedfrom|printfooter)(?:$|[\s_-])",
     re.IGNORECASE,
 )
-_HIDDEN_STYLE = re.compile(r"display: *none|visibility: *hidden", re.IGNORECASE)
+_HIDDEN_STYLE = re.compile(r"display: *none|visibility: *hidden|line-through", re.IGNORECASE)
 _STRUCTURED_DATE = re.compile(r'"(date(?:Modified|Published))" *: *"([^"]+)"')
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _MAX_SPAN = 64

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reachnet.documents.spans import MAX_DEPTH, Heading, Span
-from reachnet.text.markup import BLOCK_TAGS, SHORTCODE, Markup, QuoteKind, render
+from reachnet.text.markup import BLOCK_TAGS, SHORTCODE, STRIKING_TAGS, Markup, QuoteKind, render
 from reachnet.text.patterns import lazy_regex
 
 _FRONT_MATTER = lazy_regex(
@@ -19,6 +19,8 @@ _HIGHLIGHTED = (
 # Each alternative starts with a plain character, which lets the engine skip ahead quickly.
 _SITE_MARKUP = lazy_regex(
     rf"\n[ \t]*+(?:{_HIGHLIGHTED}|{SHORTCODE}|:::.*|import .* from ['\"].*"
+    rf"|<(?P<striking>{STRIKING_TAGS})(?: [^<>]*)?>(?= *\n|<(?:{BLOCK_TAGS})\b)"
+    r"(?s:.{0,20000}?)</(?P=striking)>"
     rf"|</?Tab(?:s|Item)\b[^<>]*>|\[\^[\w-]+\]:)"
     rf"|{_HIGHLIGHTED}|\{{\{{[<%] */[^{{}}]*\}}\}}|<(?<!`<)!--(?s:.*?)(?:-->|\Z)"
 )
@@ -41,7 +43,7 @@ _HEADING_MARKS = lazy_regex(r"\A#+|\s#+\s*\Z|\n[ >]*[=-]+\s*\Z")
 _INDENTED_PARAGRAPH = lazy_regex(
     r"(?:([-*+] )|(\d+[.)] ))?(\S.*(?:\n[ \t]*(?![-*+] |\d+[.)] )\S.*)*)"
 )
-_SIGN_OF_MARKDOWN = lazy_regex(r"^(?:#+ |> |\|.*\|$)|`|\*\*\w|\]\(", re.MULTILINE)
+_SIGN_OF_MARKDOWN = lazy_regex(r"^(?:#+ |> |\|.*\|$)|`|\*\*\w|\]\(|(?<!\S)~~\w.*~~", re.MULTILINE)
 
 
 def front_matter(text: str) -> tuple[dict[str, str], int]:

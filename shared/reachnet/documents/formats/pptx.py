@@ -31,6 +31,9 @@ def read(content: bytes) -> Outline:
 
 
 def _slide(slide: Slide) -> Iterator[Block]:
+    for page in (slide, slide.notes_slide) if slide.has_notes_slide else (slide,):
+        for run in page.element.xpath(".//a:r[a:rPr/@strike != 'noStrike']"):
+            run.getparent().remove(run)
     title = slide.shapes.title
     heading = tidy(title.text_frame.text) if title is not None and title.has_text_frame else ""
     body = list(_shapes(shape for shape in slide.shapes if shape != title))

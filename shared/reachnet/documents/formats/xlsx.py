@@ -16,6 +16,7 @@ from reachnet.documents.formats.outline import (
     require_few_blocks,
     tidy,
 )
+from reachnet.documents.formats.striking import striking_styles, without_struck_runs
 from reachnet.documents.formats.tables import Row, row_of, sheet_blocks
 
 MAX_CELLS = 20_000_000
@@ -24,12 +25,15 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"(?:[^>]*? s="(\d+)
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 _CURRENCY = re.compile(r"(?<!\[)[$€£¥￥]")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
+_STRUCK = "\0"
+"""In place of a struck cell's number format."""
 
 _Formats = Mapping[tuple[int, int], str]
 
 
 def read(content: bytes) -> Outline:
     blocks: list[Block] = []
+    content = without_struck_runs(content)
     with (
         zipfile.ZipFile(io.BytesIO(content)) as archive,
         CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook,
@@ -61,6 +65,8 @@ def _rows(sheet: CalamineSheet, formats: _Formats) -> Iterator[Row]:
 
 def _shown(value: object, number_format: str) -> str:
     """A value with its unit. It is not rounded, so that no digit is lost."""
+    if number_format == _STRUCK:
+        return ""
     match value:
         case str():
             return value
@@ -108,7 +114,7 @@ def _styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
         str(number).encode(): code
         for number, style in enumerate(styles.iterfind("{*}cellXfs/*"))
         if (code := codes.get(style.get("numFmtId", "")))
-    }
+    } | dict.fromkeys(striking_styles(styles), _STRUCK)
 
 
 def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
