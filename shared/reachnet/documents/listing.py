@@ -18,6 +18,12 @@ READING = 2
 _TOOL_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "__MACOSX"}
 )
+# These are opened only so that the user is told of each one that cannot be read.
+_OTHER_DOCUMENTS = re.compile(
+    r"\.(?:eml|emlx|msg|mbox|dot[mx]|pps[mx]?|pot[mx]|pptm|xlt[mx]?|numbers|odg|ott|fod[pst]|o?xps"
+    r"|ofd|caj|et|dps|wpd|one|vsdx?|djvu|mobi|azw3?|chm|tex|org|asciidoc|textile|rmd|qmd"
+    r"|webarchive|gdoc|gsheet|gslides)"
+)
 _TOOL_FILE = re.compile(
     r"(?:package|composer|npm-shrinkwrap|[jt]sconfig(?:\..+)?|.+[-.]lock|.+\.(?:min|schema|deps)"
     r"|(?:asset-)?manifest|project\.assets|compile_commands|coverage(?:-final)?|search[-_]?index"
@@ -89,7 +95,9 @@ def _walk(root: Path, excluded: set[str], unlisted: dict[str, str]) -> Iterator[
 
 
 def _is_document(name: str) -> bool:
-    return suffix_of(name) in FORMAT_BY_SUFFIX and not _TOOL_FILE.fullmatch(name)
+    suffix = suffix_of(name)
+    is_known = suffix in FORMAT_BY_SUFFIX or bool(_OTHER_DOCUMENTS.fullmatch(suffix))
+    return is_known and not _TOOL_FILE.fullmatch(name)
 
 
 def _named(found: _Found) -> dict[str, Path]:
