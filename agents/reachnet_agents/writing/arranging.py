@@ -79,9 +79,11 @@ def _answer(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
     further = labels(commission.constraints.language).further
     best = excerpts[0][0]
     is_rivalled = any(_look_alike(best, excerpt[0]) for excerpt in excerpts[1:])
-    opening = (
-        source_heading(best, commission, is_rivalled) if best.leans_back or is_rivalled else ""
-    )
+    opening = source_heading(best, commission, is_rivalled)
+    # "Three months." may answer a question that is only like the one that was asked.
+    answers_another = best.is_under_question and not is_implied(opening, commission)
+    if not (best.leans_back or is_rivalled or answers_another):
+        opening = ""
     topics = [Topic(opening, [excerpts[0]])]
     for excerpt in excerpts[1:]:
         line, previous = excerpt[0], topics[-1].excerpts[-1][0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reachnet.contracts.draft import Sentence
 from reachnet.contracts.evidence import Evidence
-from reachnet.text.sentences import leads_in, leans_back
+from reachnet.text.sentences import asks, leads_in, leans_back, replies
 
 SENTENCE_GAP = 3
 """Quotes that are at most this many characters apart in their source follow one another."""
@@ -33,7 +33,15 @@ class Line:
 
     @property
     def leans_back(self) -> bool:
-        return self.is_prose and leans_back(self.text)
+        return self.is_prose and (leans_back(self.text) or replies(self.text))
+
+    @property
+    def asks(self) -> bool:
+        return self.is_prose and asks(self.text)
+
+    @property
+    def is_under_question(self) -> bool:
+        return any(map(asks, self.evidence.headings[-1:]))
 
     @property
     def leads_in(self) -> bool:

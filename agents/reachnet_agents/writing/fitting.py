@@ -83,6 +83,7 @@ def _opening(group: Sequence[Excerpt], room: Room, commission: Commission) -> Ex
                 piece
                 for piece in _pieces(excerpt, room)
                 if (may_cut_lists or is_prose(piece))
+                and not piece[-1].asks
                 and not (commission.wants_breadth and piece[0].leans_back)
             ]
             if pieces:

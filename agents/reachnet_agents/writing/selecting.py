@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from reachnet.text.language import HAN
-from reachnet.text.sentences import is_finished, is_signpost
+from reachnet.text.sentences import is_finished, is_signpost, replies
 from reachnet.text.wording import count_words
 from reachnet_agents.writing.commission import Commission
 from reachnet_agents.writing.excerpt import Excerpt, Line, part_of, without_loose_end
@@ -73,10 +74,10 @@ def _allowed(excerpt: Excerpt, commission: Commission) -> list[Line]:
         gone = line if commission.forbids(line.text) else None
         if not gone:
             kept.append(line)
-        elif line.leads_in or line.evidence.kind == "step":
+        elif line.leads_in or line.asks or line.evidence.kind == "step":
             # Steps with one missing would be renumbered into a procedure that nobody wrote.
             return without_loose_end([each for each in kept if each.is_prose])
-    return kept
+    return [] if gone and all(line.asks for line in kept) else kept
 
 
 def _joined(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -120,6 +121,8 @@ def _unsaid(excerpt: Excerpt, said: set[str]) -> list[Line]:
     """Less repeated sentences, but for those that a new line depends on."""
     if all(wording_of(line.text) in said for line in excerpt):
         return []
+    if any(line.asks for line in excerpt):
+        return excerpt
     kept: list[Line] = []
     for line in reversed(excerpt):
         is_needed = not line.is_prose or (kept and (line.leads_in or kept[0].leans_back))
@@ -130,13 +133,17 @@ def _unsaid(excerpt: Excerpt, said: set[str]) -> list[Line]:
 
 def _sound(excerpt: Excerpt, commission: Commission) -> list[Line]:
     """The excerpt as it can be printed, or nothing."""
-    kept = without_loose_end([line for line in excerpt if not _is_litter(line)])
+    answers = {line for before, line in pairwise(excerpt) if before.asks}
+    kept = without_loose_end([line for line in excerpt if line in answers or not _is_litter(line)])
     if not kept or (len(kept) == 1 and is_signpost(kept[0].text)):
         return []
     if not kept[0].leans_back:
         return kept
     # An answer is then printed under its source's heading, which says what "It" is.
-    is_explained = not commission.wants_breadth and source_heading(kept[0], commission)
+    is_headed = not commission.wants_breadth or (
+        kept[0].is_under_question and not commission.is_brief
+    )
+    is_explained = is_headed and source_heading(kept[0], commission)
     rest = next((place for place, line in enumerate(kept) if not line.leans_back), len(kept))
     return kept if is_explained else kept[rest:]
 
@@ -145,6 +152,8 @@ def _is_litter(line: Line) -> bool:
     if not line.is_prose:
         return False
     longest = LONGEST_LABEL * (2 if HAN.search(line.text) else 1)
-    is_statement = is_finished(line.text) or line.leads_in or _VALUE.search(line.text)
+    is_statement = (
+        is_finished(line.text) or line.leads_in or replies(line.text) or _VALUE.search(line.text)
+    )
     is_fragment = not is_statement and count_words(line.text) <= longest
     return is_fragment or bool(_DEBRIS.search(line.text))

@@ -10,6 +10,7 @@ from reachnet.documents.spans import Heading, Span
 from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import render
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.sentences import asks
 
 __all__ = ["Passage", "Span", "arrange", "passages_of", "quote_passage", "scan_text"]
 
@@ -142,7 +143,10 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
         previous = runs[-1][-1] if runs else None
         if previous is None or (
             previous.kind != "header"
-            and (is_full or (has_records and previous.place != span.place))
+            and (
+                (is_full and not _awaits(previous, size))
+                or (has_records and previous.place != span.place)
+            )
         ):
             runs.append(list(header) if span.kind == "row" else [])
             size = 0
@@ -151,3 +155,8 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
         runs[-1].append(span)
         size += weight
     return runs
+
+
+def _awaits(last: Span, size: int) -> bool:
+    """A question stays with its answer, but a long run of questions must be cut somewhere."""
+    return last.kind != "row" and size < 3 * PASSAGE_CHARACTERS and asks(last.text)

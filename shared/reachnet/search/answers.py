@@ -82,7 +82,7 @@ def worth_reading(ranking: Ranking, candidates: Sequence[Candidate]) -> list[Can
 def without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
     said: set[str] = set()
     for finding in findings:
-        if finding.excerpt.focus.text not in said:
+        if not finding.excerpt.is_among(said):
             said.update(span.text for span in finding.excerpt.spans)
             yield finding
 
@@ -110,6 +110,8 @@ def _unanswered(ranking: Ranking, candidate: Candidate, excerpt: Excerpt) -> Wei
 
 def as_read(hit: Hit, excerpt: Excerpt) -> str:
     focus = excerpt.focus
+    if excerpt.is_exchange:
+        return hit.under_headings(" ".join(map(hit.with_columns, excerpt.spans[:5])))
     before = [span for span in excerpt.spans if span.start < focus.start and span.kind == "prose"]
     # A list's lead-in says what the item is, and a lead-in says nothing without its list.
     lead_in = before[-1:] if focus.kind != "prose" else []

@@ -30,7 +30,7 @@ def best_answers(ranked: Sequence[Answer]) -> list[Finding]:
     left = [each for each in left if not _is_of_another(each, first) and not _is_aside(each, first)]
     while len(chosen) < ANSWER_EXCERPTS:
         said = {span.text for each in chosen for span in each.excerpt.spans}
-        if not (left := [each for each in left if each.finding.excerpt.focus.text not in said]):
+        if not (left := [each for each in left if not each.finding.excerpt.is_among(said)]):
             break
         chosen.append(_next(left, chosen, said))
     return chosen

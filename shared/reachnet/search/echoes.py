@@ -69,7 +69,7 @@ def sift(
     everything = [*chosen, *(each for each in others if quoted - {each.hit.address[:2]})]
     if len({each.hit.address[:2] for each in everything}) < 2:
         return list(chosen), []
-    texts = [each.hit.with_columns(each.excerpt.focus) for each in everything]
+    texts = [" ".join(map(each.hit.with_columns, each.excerpt.gist)) for each in everything]
     distinct = list(dict.fromkeys(texts))
     vectors = dict(zip(distinct, meaning.vectors(distinct), strict=True)) if meaning.has() else {}
     terms = [frozenset(terms_of(text)) for text in texts]

@@ -1,14 +1,23 @@
 """A passage as excerpts: the smallest runs of quotes that make sense on their own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import takewhile
 
 from reachnet.documents.dates import date_near_top
 from reachnet.documents.passages import Passage, Span
+from reachnet.search.exchanges import exchanges_in
 from reachnet.text.markup import SHORTCODE
-from reachnet.text.sentences import is_finished, leads_in, leans_back, points_ahead, sentence_spans
+from reachnet.text.sentences import (
+    is_finished,
+    is_marked_question,
+    leads_in,
+    leans_back,
+    points_ahead,
+    replies,
+    sentence_spans,
+)
 
 MAX_QUOTE_CHARACTERS = 3_000
 MAX_CODE_LINES = 30
@@ -35,6 +44,16 @@ class Excerpt:
     """The span that the others are there to explain."""
     is_whole: bool
     """False when part of its list or code could not be quoted."""
+    is_exchange: bool = False
+    """Whether it is a question with its answer."""
+
+    @property
+    def gist(self) -> tuple[Span, ...]:
+        """What it says. Two sources may ask one question, and two questions share a "No."."""
+        return self.spans if self.is_exchange else (self.focus,)
+
+    def is_among(self, said: Set[str]) -> bool:
+        return all(span.text in said for span in self.gist)
 
     @property
     def is_dateline(self) -> bool:
@@ -50,8 +69,13 @@ def sentences_of(passage: Passage) -> list[Span]:
 
 def excerpts_of(passage: Passage) -> list[Excerpt]:
     spans = sentences_of(passage)
+    exchanges = [
+        ([spans[n] for n in question], [spans[n] for n in answer])
+        for question, answer in exchanges_in(passage, spans)
+    ]
     if len(spans) > 1:
-        spans = [span for span in spans if span.kind != "prose" or not _is_label(span.text)]
+        exchanged = {span for question, answer in exchanges for span in question + answer}
+        spans = [span for span in spans if span in exchanged or not _is_label(span)]
     if not spans:
         return []
     # Code straight under a heading has that heading for its lead-in.
@@ -67,7 +91,31 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
         if span in run:
             lost = (each for each in wanted if each not in run)
             excerpts.append(Excerpt(tuple(run), span, all(each.kind == "prose" for each in lost)))
-    return excerpts
+    return _with_exchanges(excerpts, exchanges) if exchanges else excerpts
+
+
+def _with_exchanges(
+    excerpts: Sequence[Excerpt], exchanges: Sequence[tuple[list[Span], list[Span]]]
+) -> list[Excerpt]:
+    """A question and its answer are quoted together, whichever of them was found."""
+    by_focus = {each.focus: each for each in excerpts}
+    is_faq = any(answer for _, answer in exchanges)
+    for question, answer in exchanges:
+        answering = [by_focus[span] for span in answer if span in by_focus]
+        if not answering:
+            # In a list of questions, the questions are what there is to quote.
+            if is_faq or is_marked_question(question[0].text):
+                by_focus = {span: each for span, each in by_focus.items() if span not in question}
+            continue
+        after = {span for each in answering for span in each.spans if span.start >= answer[0].start}
+        run = (*question, *sorted(after, key=lambda span: span.start))
+        is_whole = all(each.is_whole for each in answering)
+        by_focus |= {
+            span: Excerpt(run, span, is_whole, is_exchange=True)
+            for span in question + answer
+            if span in by_focus
+        }
+    return list(by_focus.values())
 
 
 def _with_context(span: Span, before: Sequence[Span], after: Sequence[Span]) -> list[Span]:
@@ -102,8 +150,10 @@ def _is_readable(span: Span) -> bool:
     return any(map(str.isalnum, _LINK.sub("", span.quote))) and any(map(str.isalnum, span.text))
 
 
-def _is_label(text: str) -> bool:
+def _is_label(span: Span) -> bool:
     """Whether it is a caption or a stray word, such as "Example"."""
+    if span.kind != "prose" or replies(text := span.text):
+        return False
     has_value = re.search(r"\s\d|\d\s|[\u3400-\u9fff]\d|: |：|:$|^$", text)
     return not is_finished(text) and not has_value and len(text.encode()) < 30
 

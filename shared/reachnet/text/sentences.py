@@ -40,6 +40,17 @@ _SIGNPOST = lazy_regex(
     r"|本(?:文|节|页面?|指南|教程|章节?)?(?:文档)?(?:将|主要)?(?:介绍|演示|展示|描述|说明|帮助)",
     re.IGNORECASE,
 )
+_QUESTION_MARK = r"(?:Q(?:uestion)? ?\d{0,3} ?[:：]|Q\d{0,3}\. |问题? ?\d{0,3} ?[:：]|【问】)"
+_ANSWER_MARK = r"(?:A(?:nswer|ns)? ?\d{0,3} ?[:：]|(?:回?答|答案|解答) ?\d{0,3} ?[:：]|【答】)"
+_MARKED_QUESTION = lazy_regex(_QUESTION_MARK)
+_NUMBERED_QUESTION = lazy_regex(r"(?m)^Q\d{0,3}\. +")
+_REPLY = lazy_regex(
+    rf"{_ANSWER_MARK}|(?:Yes|No)(?:[,;!]|\.(?! ?\d)| [-–—]|$)"
+    r"|(?:是的?|否|不是?|不?(?:可以|能|行|会|需要|支持))(?:[，。！]|$)"
+)
+_BETWEEN_TURNS = lazy_regex(
+    rf"\n(?=[ \t\u3000>*_]*(?:{_QUESTION_MARK}|{_ANSWER_MARK}))|[?？][*_]+ *\n"
+)
 _FINISHED = lazy_regex(r"[.!?。！？][\"'”’」）)]*$")
 
 
@@ -50,7 +61,10 @@ def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
     plain = _UNBREAKABLE.sub(lambda run: "X".ljust(len(run[0]), "x"), plain).replace("\n", " ")
     ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", plain)}
     ends |= {end.end() for end in _CHINESE_END.finditer(plain) if not _in_quotation(plain, end)}
+    ends -= {mark.end() for mark in _NUMBERED_QUESTION.finditer(paragraph)}
     ends |= _line_ends_in_run_ons(paragraph, sorted(ends | {0, len(plain)}))
+    # A line end within struck text or code has been masked.
+    ends |= {end.end() for end in _BETWEEN_TURNS.finditer(paragraph) if plain[end.end() - 1] == " "}
     spans, start = [], 0
     for end in sorted(ends | {len(plain)}):
         piece = plain[start:end]
@@ -68,6 +82,20 @@ def leans_back(sentence: str) -> bool:
 def leads_in(sentence: str) -> bool:
     """Whether it needs the list, table or code after it."""
     return bool(_LEADS_IN.search(sentence[-60:]))
+
+
+def asks(sentence: str) -> bool:
+    """Whether it is a question, which says nothing without the answer after it."""
+    return sentence.endswith(("?", "？")) or is_marked_question(sentence)
+
+
+def is_marked_question(sentence: str) -> bool:
+    return bool(_MARKED_QUESTION.match(sentence))
+
+
+def replies(sentence: str) -> bool:
+    """Whether it needs the question before it, as "A: Three months." and "No, never." do."""
+    return bool(_REPLY.match(sentence))
 
 
 def points_ahead(sentence: str) -> bool:
