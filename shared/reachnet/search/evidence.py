@@ -42,7 +42,12 @@ def find_evidence(goal: str, shelf: Shelf, meaning: Meaning) -> Findings:
 
 def _inquire(part: Part, count: int, shelf: Shelf, meaning: Meaning) -> Found:
     found = inquire(part.question, shelf, meaning, part.own, max(SECTIONS_OF_PARTS // count, 2))
-    chosen = found.chosen if part.question.wants_breadth else found.chosen[:EXCERPTS_A_QUESTION]
+    own = [
+        each
+        for each in found.chosen
+        if not part.is_of_a_rival(each.hit.passage.headings, each.excerpt.focus.text)
+    ]
+    chosen = own if part.question.wants_breadth else own[:EXCERPTS_A_QUESTION]
     return replace(found, chosen=[replace(each, part=part.label) for each in chosen])
 
 

@@ -1,6 +1,7 @@
 """A goal as the questions that are researched for it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from reachnet.text.question import (
     subject_words,
     written_words,
 )
+from reachnet.text.terms import terms_of
 
 MAX_PARTS = 8
 
@@ -40,6 +42,22 @@ class Part:
     """The words that make it differ from the other parts, which its evidence must touch."""
     is_guessed: bool = False
     """Whether only an "and" or a comma sets it apart."""
+    rivals: tuple[str, ...] = ()
+    """The labels of what it is compared with."""
+
+    def is_of_a_rival(self, headings: Sequence[str], text: str) -> bool:
+        """By the words, or else the nearest heading, that name any of the things compared."""
+        if _names(text, self.label):
+            return False
+        for heading in reversed(headings):
+            named = [name for name in (self.label, *self.rivals) if _names(heading, name)]
+            if named:
+                return self.label not in named
+        return False
+
+
+def _names(text: str, name: str) -> bool:
+    return set(terms_of(text)) >= set(terms_of(name)) > set()
 
 
 def parts_of(goal: str) -> list[Part]:
@@ -50,7 +68,13 @@ def parts_of(goal: str) -> list[Part]:
         parts = [_topic(name, f"{whole.text} {name}", whole) for name in form.sections]
     elif form.compare:
         aspect = _without(whole.text, form.compare)
-        parts = [_topic(name, f"{name} {aspect}", whole) for name in form.compare]
+        parts = [
+            replace(
+                _topic(name, f"{name} {aspect}", whole),
+                rivals=tuple(other for other in form.compare if other != name),
+            )
+            for name in form.compare
+        ]
     else:
         parts = _questions(subject) or _topics(whole)
     language, share = whole.answer_language, whole.wanted_words // max(len(parts), 1)

@@ -50,7 +50,7 @@ def test_tracked_changes_read_as_accepted_and_the_save_time_is_no_date():
 def test_slides_are_located_by_number_with_their_notes():
     def fill(deck):
         for title, body in [("Plan", "For the board"), ("Targets", "Grow 5%\nHire ten")]:
-            slide = deck.slides.add_slide(deck.slide_layouts[1])
+            slide = deck.slides.add_slide(deck.slide_layouts[len(deck.slides)])
             slide.shapes.title.text, slide.placeholders[1].text = title, body
         slide.notes_slide.notes_text_frame.text = "Hiring starts in May."
 

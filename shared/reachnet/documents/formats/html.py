@@ -45,9 +45,9 @@ def read(text: str) -> Outline:
     # Old pages leave these open, which nests everything after them ever deeper.
     strip_tags(main, "font", "span", "b", "i", "u")
     blocks = placed_by_heading(list(_blocks(main)))
-    own = next((b.text for b in blocks if b.kind == "heading" and b.depth == 1), "")
+    own, *peers = [b.text for b in blocks if b.kind == "heading" and b.depth == 1] or [""]
     # A page's title is usually its first heading with the site's name added.
-    title = own if own and (own in title or not title) else title
+    title = own if own and (own in title or not (title or peers)) else title
     return Outline(blocks, title, date_near_top(block.text for block in blocks) or stated)
 
 

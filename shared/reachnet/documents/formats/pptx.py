@@ -1,7 +1,7 @@
 """PowerPoint presentations: each slide's title, text, tables, charts and speaker's notes."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +27,18 @@ def read(content: bytes) -> Outline:
         for number, slide in enumerate(slides, start=1)
         for block in _slide(slide)
     ]
-    return Outline(blocks, title=blocks[0].text if blocks else "")
+    return Outline(blocks, title=blocks[0].text if blocks and _has_cover(slides, blocks) else "")
+
+
+def _has_cover(slides: Sequence[Slide], blocks: Sequence[Block]) -> bool:
+    """Whether the first slide's title is the deck's. If not, it must not head the other slides."""
+    title, *body = (block for block in blocks if block.place == blocks[0].place)
+    if len(slides) == 1 or [block.text for block in body] == [title.text]:
+        return True
+    if slides[0].slide_layout == slides[1].slide_layout:
+        return False
+    roles = {each.placeholder_format.type for each in slides[0].placeholders}
+    return PP_PLACEHOLDER.CENTER_TITLE in roles or all(block.kind == "prose" for block in body)
 
 
 def _slide(slide: Slide) -> Iterator[Block]:
