@@ -80,9 +80,9 @@ def _answer(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
     best = excerpts[0][0]
     is_rivalled = any(_look_alike(best, excerpt[0]) for excerpt in excerpts[1:])
     opening = source_heading(best, commission, is_rivalled)
-    # "Three months." may answer a question that is only like the one that was asked.
-    answers_another = best.is_under_question and not is_implied(opening, commission)
-    if not (best.leans_back or is_rivalled or answers_another):
+    # Its own question, or its table's title, may be only like what was asked.
+    is_bound = best.is_under_question or _is_titled_row(excerpts[0])
+    if not (best.leans_back or is_rivalled or (is_bound and not is_implied(opening, commission))):
         opening = ""
     topics = [Topic(opening, [excerpts[0]])]
     for excerpt in excerpts[1:]:
@@ -96,6 +96,14 @@ def _answer(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
             topics.append(Topic(heading, []))
         topics[-1].excerpts.append(excerpt)
     return topics
+
+
+def _is_titled_row(excerpt: Excerpt) -> bool:
+    """Whether a sheet gives its table a title, which is not quoted already."""
+    last = excerpt[-1].evidence
+    sheet, is_row, _ = last.locator.rpartition("row ")
+    title = "".join(last.headings[-1:])
+    return bool(is_row) and last.kind == "row" and title not in (sheet.strip(), excerpt[0].text)
 
 
 def _look_alike(one: Line, other: Line) -> bool:

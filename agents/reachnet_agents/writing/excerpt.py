@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reachnet.contracts.draft import Sentence
 from reachnet.contracts.evidence import Evidence
+from reachnet.text.rows import states_unit
 from reachnet.text.sentences import asks, leads_in, leans_back, replies
 
 SENTENCE_GAP = 3
@@ -38,6 +39,10 @@ class Line:
     @property
     def asks(self) -> bool:
         return self.is_prose and asks(self.text)
+
+    @property
+    def is_unit(self) -> bool:
+        return self.is_prose and states_unit(self.text)
 
     @property
     def is_under_question(self) -> bool:

@@ -115,11 +115,14 @@ def _pieces(excerpt: Excerpt, room: Room) -> Iterator[Excerpt]:
         return room.holds(_texts([lines]))
 
     header = [line for line in excerpt if line.evidence.kind == "header"][:1]
+    # A figure without its "in thousands" is wrong, so neither is given without the other.
+    has_rows = any(line.evidence.kind == "row" for line in excerpt)
+    units = [line for line in excerpt if has_rows and line.is_unit]
     for start, line in enumerate(excerpt):
         is_midway = start > 0 and not line.is_prose and not excerpt[start - 1].is_prose
         if line.evidence.kind == "row":
-            yield from filter(fits, ([*header, line], [line]))
-        elif not is_midway:
+            yield from filter(fits, ([*units, *header, line], [*units, line]))
+        elif not is_midway and not units:
             runs = (excerpt[start:end] for end in range(start + 1, len(excerpt) + 1))
             yield from filter(None, map(without_loose_end, takewhile(fits, runs)))
 

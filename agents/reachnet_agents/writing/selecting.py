@@ -126,6 +126,7 @@ def _unsaid(excerpt: Excerpt, said: set[str]) -> list[Line]:
     kept: list[Line] = []
     for line in reversed(excerpt):
         is_needed = not line.is_prose or (kept and (line.leads_in or kept[0].leans_back))
+        is_needed = is_needed or line.is_unit
         if is_needed or wording_of(line.text) not in said:
             kept.insert(0, line)
     return kept
@@ -149,7 +150,7 @@ def _sound(excerpt: Excerpt, commission: Commission) -> list[Line]:
 
 
 def _is_litter(line: Line) -> bool:
-    if not line.is_prose:
+    if not line.is_prose or line.is_unit:
         return False
     longest = LONGEST_LABEL * (2 if HAN.search(line.text) else 1)
     is_statement = (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 
 from reachnet.documents.formats import markdown, rst
 from reachnet.documents.formats.choosing import suffix_of
@@ -10,12 +11,14 @@ from reachnet.documents.spans import Heading, Span
 from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import render
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.rows import states_unit
 from reachnet.text.sentences import asks
 
-__all__ = ["Passage", "Span", "arrange", "passages_of", "quote_passage", "scan_text"]
+__all__ = ["Passage", "Span", "arrange", "is_unit", "passages_of", "quote_passage", "scan_text"]
 
 PASSAGE_CHARACTERS = 900
 MAX_HEADING_CHARACTERS = 200
+MAX_UNITS = 2
 _TEXT_SUFFIXES = (".txt", ".text", "")
 
 _TITLE_LINE = lazy_regex(r"\s*(\w[^\n.!?:,。！？：，]{0,60})\n *\n(?=\s*\S)")
@@ -62,7 +65,7 @@ def arrange(
     trail = {-1: title}
     passages: list[Passage] = []
     section: list[Span] = []
-    heading_start = None
+    heading_start = caption = None
     for each in (*found, Heading(0, "", 0)):
         if isinstance(each, Span):
             section += _pieces(each)
@@ -70,6 +73,8 @@ def arrange(
         headings = tuple(
             dict.fromkeys(h for h in trail.values() if 0 < len(h) <= MAX_HEADING_CHARACTERS)
         )
+        if caption and any(span.kind == "row" for span in section):
+            section.insert(0, caption)
         if has_records or not _is_navigation(headings, section):
             passages += [
                 Passage(headings, tuple(run), not place, None if place else heading_start)
@@ -78,6 +83,7 @@ def arrange(
         trail = {level: words for level, words in trail.items() if level < each.level}
         trail[each.level] = each.text
         section, heading_start = [], each.start if each.text else None
+        caption = each.span
     return passages
 
 
@@ -87,18 +93,21 @@ def quote_passage(text: str, passage: Passage) -> tuple[str, str]:
     if spans[0].line:
         return _quote_lines(text, passage)
     heading = [] if start is None else [text[start : text.index("\n", start)]]
-    quote = "\n".join(heading + [span.quote for span in spans])
-    located = next((span for span in spans if span.kind != "header"), spans[0])
+    quote = "\n".join(heading + [span.quote for span in spans if span.start != start])
+    located = next((span for span in spans if not _heads_table(span)), spans[0])
     if located.pages:
         return quote, pages_locator(located.pages[0][1], spans[-1].pages[-1][1])
     return quote, located.locator
 
 
 def _quote_lines(text: str, passage: Passage) -> tuple[str, str]:
-    first, *rest = passage.spans
-    # A long table's header is repeated in later passages, far from their rows.
-    if first.kind == "header" and rest and text.count("\n", first.end, rest[0].start) > 2:
-        first = rest[0]
+    first = passage.spans[0]
+    # A long table's unit and header are repeated in later passages, far from their rows.
+    for before, span in pairwise(passage.spans):
+        if passage.opens_section or not _heads_table(before):
+            break
+        if text.count("\n", before.end, span.start) > 2:
+            first = span
     start = first.start
     if passage.heading_start is not None:
         start = passage.heading_start
@@ -106,6 +115,14 @@ def _quote_lines(text: str, passage: Passage) -> tuple[str, str]:
         start = text.rfind("\n", 0, start) + 1
     quote = text[start : passage.spans[-1].end]
     return quote, lines_locator(first.line - text.count("\n", start, first.start), quote)
+
+
+def is_unit(span: Span) -> bool:
+    return span.kind == "prose" and states_unit(span.quote.strip("*_"))
+
+
+def _heads_table(span: Span) -> bool:
+    return span.kind == "header" or is_unit(span)
 
 
 def _is_navigation(headings: Sequence[str], section: Sequence[Span]) -> bool:
@@ -134,8 +151,9 @@ def _pieces(span: Span) -> Iterator[Span]:
 def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
     runs: list[list[Span]] = []
     header: list[Span] = []
+    units: list[Span] = []
     size = 0
-    for span in section:
+    for span, following in zip_longest(section, section[1:]):
         # A list or a table stays with its lead-in unless it is very long.
         limit = PASSAGE_CHARACTERS * (1 if span.kind == "prose" and not span.depth else 5)
         weight = 0 if span.kind == "code" else len(span.quote.encode())
@@ -143,17 +161,23 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
         previous = runs[-1][-1] if runs else None
         if previous is None or (
             previous.kind != "header"
+            and not (is_unit(previous) and (span.kind == "header" or is_unit(span)))
             and (
                 (is_full and not _awaits(previous, size))
                 or (has_records and previous.place != span.place)
             )
         ):
-            runs.append(list(header) if span.kind == "row" else [])
+            is_table = span.kind in ("header", "row")
+            runs.append(units + header * (span.kind == "row") if is_table else [])
             size = 0
         if span.kind == "header" or (span.kind != "row" and not has_records):
             header = [span] if span.kind == "header" else []
+        if is_unit(span):
+            units = [*units, span][-MAX_UNITS:]
         runs[-1].append(span)
         size += weight
+        if span.kind == "row" and following and following.kind != "row" and not has_records:
+            units = []
     return runs
 
 

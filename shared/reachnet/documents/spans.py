@@ -1,6 +1,6 @@
 """What every reader finds in a document: spans of text, and the headings above them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import Markup, QuoteKind, render
@@ -56,3 +56,5 @@ class Heading:
     level: int
     text: str
     start: int
+    span: Span | None = field(default=None, compare=False)
+    """Its words as a quote, for the table below it, if they state that table's unit."""

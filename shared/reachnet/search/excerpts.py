@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from reachnet.documents.dates import date_near_top
-from reachnet.documents.passages import Passage, Span
+from reachnet.documents.passages import MAX_UNITS, Passage, Span, is_unit
 from reachnet.search.exchanges import exchanges_in
 from reachnet.text.markup import SHORTCODE
 from reachnet.text.sentences import (
@@ -85,6 +85,8 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
     for place, span in enumerate(spans):
         if span.kind in ("code", "header") or not _is_readable(span):
             continue
+        if _is_caption(span) and any(map(_is_tabular, spans)):
+            continue
         before, after = spans[max(0, place - 100) : place], spans[place + 1 : place + 100]
         wanted = _with_context(span, before, after)
         run = _without_loose_lead_ins([each for each in wanted if _is_readable(each)])
@@ -152,7 +154,7 @@ def _is_readable(span: Span) -> bool:
 
 def _is_label(span: Span) -> bool:
     """Whether it is a caption or a stray word, such as "Example"."""
-    if span.kind != "prose" or replies(text := span.text):
+    if span.kind != "prose" or is_unit(span) or replies(text := span.text):
         return False
     has_value = re.search(r"\s\d|\d\s|[\u3400-\u9fff]\d|: |：|:$|^$", text)
     return not is_finished(text) and not has_value and len(text.encode()) < 30
@@ -192,9 +194,29 @@ def _items(body: Sequence[Span]) -> list[Span]:
     ]
 
 
+def _is_caption(span: Span) -> bool:
+    """Such as "Budget (in thousands)", which answers nothing without a row."""
+    return is_unit(span) and not is_finished(span.text) and not leads_in(span.text)
+
+
+def _with_table(row: Span, before: Sequence[Span], after: Sequence[Span]) -> list[Span]:
+    """Its header, and what states its unit: above the table, or else just below."""
+    header = [span for span in before if span.kind == "header"][-1:]
+    above = dropwhile(_is_tabular, reversed(before))
+    units = [*filter(is_unit, takewhile(lambda span: not _is_tabular(span), above))][:MAX_UNITS]
+    below = [*takewhile(lambda span: span.kind == "prose", dropwhile(_is_tabular, after))]
+    heads_next = any(map(_is_tabular, [*dropwhile(_is_tabular, after)][len(below) :][:1]))
+    notes = [] if units or heads_next else [*filter(is_unit, below[:1])]
+    return [*reversed(units), *header, row, *notes]
+
+
+def _is_tabular(span: Span) -> bool:
+    return span.kind in ("header", "row")
+
+
 def _with_list(item: Span, before: Sequence[Span], after: Sequence[Span]) -> list[Span]:
     if item.kind == "row":
-        return [*[span for span in before if span.kind == "header"][-1:], item]
+        return _with_table(item, before, after)
 
     def is_listed(span: Span) -> bool:
         return span.depth > 0 or span.kind in ("bullet", "step")

@@ -7,6 +7,7 @@ from typing import Any
 from reachnet.documents.spans import MAX_DEPTH, Heading, Span
 from reachnet.text.markup import BLOCK_TAGS, SHORTCODE, STRIKING_TAGS, Markup, QuoteKind, render
 from reachnet.text.patterns import lazy_regex
+from reachnet.text.rows import states_unit
 
 _FRONT_MATTER = lazy_regex(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'-]+ ?[:= ]).*?\n\1[ \t]*$", re.S | re.M
@@ -81,13 +82,18 @@ class _Scanner:
                 case "ListEnd":
                     self._lists.pop()
                 case "Heading":
-                    words = render(_HEADING_MARKS.sub("", self._masked[start:end]))
-                    yield Heading(int(detail["level"][1]), words, start)
+                    yield self._heading(int(detail["level"][1]), start, end)
                 case _:
                     yield from (
                         span for span in self._spans(name, detail, start, end) if span.quote
                     )
             self._opens_item = name == "Item"
+
+    def _heading(self, level: int, start: int, end: int) -> Heading:
+        written = _HEADING_MARKS.sub("", self._masked[start:end])
+        words, first = render(written), self._masked.find(written, start)
+        span = self._span("prose", first, first + len(written)) if states_unit(words) else None
+        return Heading(level, words, start, span)
 
     def _spans(self, name: str, detail: object, start: int, end: int) -> Iterator[Span]:
         depth = len(self._lists)

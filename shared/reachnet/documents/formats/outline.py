@@ -9,6 +9,7 @@ from typing import Literal
 
 from reachnet.documents.spans import MAX_DEPTH, Heading, PageStarts, Span
 from reachnet.text.markup import QuoteKind, join_lines, without_colour_codes
+from reachnet.text.rows import states_unit
 
 MAX_BLOCKS = 500_000
 
@@ -49,7 +50,9 @@ class Outline:
         start = 0
         for block in self.blocks:
             if block.kind == "heading":
-                yield Heading(block.depth, block.text, start)
+                span = Span("prose", start, 0, block.text, 0, "plain", block.place, block.pages)
+                is_quoted = (block.place or block.pages) and states_unit(block.text)
+                yield Heading(block.depth, block.text, start, span if is_quoted else None)
             elif block.text:
                 depth = min(block.depth, MAX_DEPTH)
                 yield Span(

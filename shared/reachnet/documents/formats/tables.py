@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 
 from reachnet.documents.formats.outline import Block, tidy
 from reachnet.text.markup import join_cells
+from reachnet.text.rows import states_unit
 
 # A row longer than this is too long to quote, so its long cells follow it as paragraphs.
 _LONGEST_ROW = 2_000
@@ -15,6 +16,7 @@ _LONGEST_COLUMN_NAME = 120
 _LONGEST_UNIT = 10
 _WORDS_IN_A_LONE_NAME = 2
 _ROWS_ABOVE_A_HEADER = 10
+_NOTES_BELOW = 3
 _QUANTITY = re.compile(r"[-+(]?[$€£¥￥]? ?\d[\d.,:/ -]*[%)]?")
 _TITLE = re.compile(r"[^:：]{0,120}[^:：.。]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
@@ -50,7 +52,8 @@ def _titled(table: Sequence[Row]) -> Iterator[Block]:
     """A title above a table heads each of its rows, so that they are found by its words."""
     title = table[0].filled[0] if _rows_above_header(table) else ""
     if title and _TITLE.fullmatch(title) and len(set(table[0].filled)) == 1:
-        yield Block("heading", title, depth=2)
+        # Only a title that is quoted with the rows needs a place.
+        yield Block("heading", title, table[0].place if states_unit(title) else "", depth=2)
         table = table[1:]
     else:
         yield Block("heading", "", depth=2)
@@ -61,9 +64,12 @@ def table_blocks(rows: Iterable[Row], has_header: bool | None = None) -> Iterato
     """With `has_header` unset, the cells decide whether the first full row names the columns."""
     table = [row for row in rows if any(row.cells)]
     above = _rows_above_header(table)
-    for row in table[:above]:
+    notes, table = table[:above], table[above:]
+    # A unit below the rows is read before them, so that it can be quoted with each.
+    notes += (units := [row for row in table[2:][-_NOTES_BELOW:] if _is_unit_note(row)])
+    table = [row for row in table if row not in units] if units else table
+    for row in notes:
         yield Block("prose", " ".join(dict.fromkeys(row.filled)), row.place)
-    table = table[above:]
     columns = sorted({place for row in table for place, cell in enumerate(row.cells) if cell})
     table = [_in_columns(row, columns) for row in table]
     if len(columns) == 1 and len(table[0].cells[0].split()) > _WORDS_IN_A_LONE_NAME:
@@ -76,6 +82,10 @@ def table_blocks(rows: Iterable[Row], has_header: bool | None = None) -> Iterato
         yield Block("header", join_cells(header.cells), header.place)
     for row in table:
         yield from row_blocks(row.cells, row.place)
+
+
+def _is_unit_note(row: Row) -> bool:
+    return len(set(row.filled)) == 1 and states_unit(row.filled[0])
 
 
 def _in_columns(row: Row, columns: Sequence[int]) -> Row:

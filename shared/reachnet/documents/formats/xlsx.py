@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from lxml.etree import XMLParser, _Element, fromstring
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -27,12 +27,23 @@ _CURRENCY = re.compile(r"(?<!\[)[$€£¥￥]")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 _STRUCK = "\0"
 """In place of a struck cell's number format."""
+_UNSAVED = "(not calculated)"
+"""Shown for a formula with no saved value, and in place of its number format."""
+_NO_VALUES = (
+    "formulas in {} have no saved value; open and save it in a spreadsheet program. "
+    "The other cells were read"
+)
+# A program that writes workbooks does not calculate them. An empty string is a result, though.
+_BARE_FORMULA = re.compile(
+    rb"<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</[\w:]+>)\s*(?:<(?:\w+:)?v ?(?:/>|></[\w:]+>)\s*)?</"
+)
 
 _Formats = Mapping[tuple[int, int], str]
 
 
 def read(content: bytes) -> Outline:
     blocks: list[Block] = []
+    unsaved: list[str] = []
     content = without_struck_runs(content)
     with (
         zipfile.ZipFile(io.BytesIO(content)) as archive,
@@ -42,10 +53,12 @@ def read(content: bytes) -> Outline:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                 formats = _survey(archive.read(parts[sheet.name]), styles)
+                unsaved += [tidy(sheet.name)] * (_UNSAVED in formats.values())
                 blocks.append(Block("heading", tidy(sheet.name), depth=1))
                 cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
                 blocks += sheet_blocks(_rows(cells, formats))
-    return Outline(blocks, has_records=True)
+    problem = _NO_VALUES.format(", ".join(unsaved)[:200]) if unsaved else ""
+    return Outline(blocks, has_records=True, problem=problem)
 
 
 def _rows(sheet: CalamineSheet, formats: _Formats) -> Iterator[Row]:
@@ -58,9 +71,22 @@ def _rows(sheet: CalamineSheet, formats: _Formats) -> Iterator[Row]:
         for cells in grid[top + 1 : bottom + 1]:
             if any(cells):
                 cells[left : left + 1] = grid[top][left : left + 1]
+    _mark_unsaved(grid, [cell for cell, code in formats.items() if code == _UNSAVED])
     name = sheet.name
     for number, cells in enumerate(grid, start=1):
         yield row_of(cells, f"{name} row {number}")
+
+
+def _mark_unsaved(grid: list[list[str]], unsaved: Iterable[tuple[int, int]]) -> None:
+    """A row with nothing else but its label, as "Total", says nothing and is left out."""
+    for top, left in unsaved:
+        if top < len(grid):
+            cells = grid[top]
+            if sum(cell not in ("", _UNSAVED) for cell in cells) < 2:
+                cells.clear()
+            else:
+                cells += [""] * (left + 1 - len(cells))
+                cells[left] = _UNSAVED
 
 
 def _shown(value: object, number_format: str) -> str:
@@ -95,7 +121,9 @@ def _survey(sheet_xml: bytes, styles: Mapping[bytes, str]) -> _Formats:
         if letters not in columns:
             columns[letters] = sum(26**n * (code - 64) for n, code in enumerate(letters[::-1]))
         rows.add(row)
-        if style in styles:
+        if _BARE_FORMULA.match(sheet_xml, cell.end()) and b't="str"' not in cell[0]:
+            formats[int(row) - 1, columns[letters] - 1] = _UNSAVED
+        elif style in styles:
             formats[int(row) - 1, columns[letters] - 1] = styles[style]
     # Calamine sets memory aside for the whole rectangle, however little is in it.
     if max(map(int, rows), default=0) * max(columns.values(), default=0) > MAX_CELLS:
