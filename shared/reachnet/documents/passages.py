@@ -12,7 +12,7 @@ from reachnet.text.locators import lines_locator, pages_locator
 from reachnet.text.markup import render
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.rows import states_unit
-from reachnet.text.sentences import asks
+from reachnet.text.sentences import asks, heading_line_ends
 
 __all__ = ["Passage", "Span", "arrange", "is_unit", "passages_of", "quote_passage", "scan_text"]
 
@@ -21,7 +21,7 @@ MAX_HEADING_CHARACTERS = 200
 MAX_UNITS = 2
 _TEXT_SUFFIXES = (".txt", ".text", "")
 
-_TITLE_LINE = lazy_regex(r"\s*(\w[^\n.!?:,。！？：，]{0,60})\n *\n(?=\s*\S)")
+_TITLE_LINE = lazy_regex(r"\s*(\w[^\n.!?:,。！？：，]{0,60})\n( *\n)?(?=\s*\S)")
 _NAVIGATION = lazy_regex(
     r"(?:table of )?contents|what'?’?s next\??|see also"
     r"|related (?:links|pages)|references|参考资料|目录|接下来(?:是什么|做什么)?[?？]?|相关链接",
@@ -55,8 +55,15 @@ def scan_text(text: str, name: str) -> tuple[Iterable[Span | Heading], str]:
         return rst.scan(text), ""
     fields, body_start = markdown.front_matter(text)
     found = markdown.scan(text, body_start, is_markdown=suffix not in _TEXT_SUFFIXES)
-    opening = _TITLE_LINE.match(text) if suffix in _TEXT_SUFFIXES else None
-    return found, render(fields.get("title", opening[1] if opening else ""))
+    return found, render(fields.get("title", _title_line(text) if suffix in _TEXT_SUFFIXES else ""))
+
+
+def _title_line(text: str) -> str:
+    """A first line that stands apart: above a blank line, or above a field such as a date."""
+    opening = _TITLE_LINE.match(text)
+    if opening and (opening[2] or any(heading_line_ends(text[opening.start(1) :][:400]))):
+        return opening[1]
+    return ""
 
 
 def arrange(

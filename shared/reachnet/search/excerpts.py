@@ -75,7 +75,7 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
     ]
     if len(spans) > 1:
         exchanged = {span for question, answer in exchanges for span in question + answer}
-        spans = [span for span in spans if span in exchanged or not _is_label(span)]
+        spans = [span for span in spans if span in exchanged or not _is_label(span, passage)]
     if not spans:
         return []
     # Code straight under a heading has that heading for its lead-in.
@@ -152,10 +152,12 @@ def _is_readable(span: Span) -> bool:
     return any(map(str.isalnum, _LINK.sub("", span.quote))) and any(map(str.isalnum, span.text))
 
 
-def _is_label(span: Span) -> bool:
-    """Whether it is a caption or a stray word, such as "Example"."""
+def _is_label(span: Span, passage: Passage) -> bool:
+    """Whether it is the title, a caption or a stray word, such as "Example"."""
     if span.kind != "prose" or is_unit(span) or replies(text := span.text):
         return False
+    if not span.start and passage.headings[:1] == (text,):
+        return True
     has_value = re.search(r"\s\d|\d\s|[\u3400-\u9fff]\d|: |：|:$|^$", text)
     return not is_finished(text) and not has_value and len(text.encode()) < 30
 

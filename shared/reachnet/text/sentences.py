@@ -1,6 +1,7 @@
 """Where sentences begin and end in a paragraph of Markdown, and which can stand alone."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from reachnet.text.markup import STRUCK
@@ -51,6 +52,17 @@ _REPLY = lazy_regex(
 _BETWEEN_TURNS = lazy_regex(
     rf"\n(?=[ \t\u3000>*_]*(?:{_QUESTION_MARK}|{_ANSWER_MARK}))|[?？][*_]+ *\n"
 )
+# A short line with no punctuation, above one such as "Version: 2" or "Effective 1 March 2026".
+_FIELD = (
+    r"[*_]*(?:[A-Z][a-z]+(?: [A-Za-z]+){0,2}[*_]*:[*_]* +\S|[\u3400-\u9fff]{2,6}[*_]*[:：] *\S"
+    r"|(?:Effective|(?:Last u|U)pdated|Revised|Published|Issued|Version)\b[^\n]{0,25}\d *$"
+    r"|[自（(]?\d{4} ?[-/年][\d 月日/-]+(?:起?(?:施行|生效|实施|发布|修订))?[）)]? *$"
+    r"|(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4} *$)"
+)
+_SHORT_LINE = r"[^\n,.;!?，。；！？、]"
+_ABOVE_FIELD = lazy_regex(
+    rf"(?:{_SHORT_LINE}|[.,](?= ?\d)){{1,60}}(?<![:：])\n(?=[ \t\u3000]*{_FIELD})", re.MULTILINE
+)
 _FINISHED = lazy_regex(r"[.!?。！？][\"'”’」）)]*$")
 
 
@@ -65,6 +77,7 @@ def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
     ends |= _line_ends_in_run_ons(paragraph, sorted(ends | {0, len(plain)}))
     # A line end within struck text or code has been masked.
     ends |= {end.end() for end in _BETWEEN_TURNS.finditer(paragraph) if plain[end.end() - 1] == " "}
+    ends |= {end for end in heading_line_ends(paragraph) if plain[end - 1] == " "}
     spans, start = [], 0
     for end in sorted(ends | {len(plain)}):
         piece = plain[start:end]
@@ -72,6 +85,13 @@ def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
         start = end
     return spans
+
+
+def heading_line_ends(paragraph: str) -> Iterator[int]:
+    """After each opening line that stands alone, as a title does above its date."""
+    end = 0
+    while line := _ABOVE_FIELD.match(paragraph, end):
+        yield (end := line.end())
 
 
 def leans_back(sentence: str) -> bool:

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import docx
 from docx.document import Document
@@ -21,6 +22,7 @@ from reachnet.documents.formats.outline import (
     without_empty_sections,
 )
 from reachnet.documents.formats.tables import Row, row_of, table_blocks
+from reachnet.text.sentences import heading_line_ends
 
 _PARAGRAPH, _TABLE, _ROW, _CELL = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc"))
 _TEXTS = (qn("w:t"), qn("m:t"))
@@ -102,7 +104,13 @@ class _Reader:
                     yield Block("prose", self._footnotes.get(reference.get(qn("w:id")), ""))
 
     def _paragraph(self, paragraph: _Element) -> Iterator[Block]:
-        text = tidy("".join(_characters(paragraph)))
+        written = "".join(_characters(paragraph))
+        # A line break between a title and its date parts them as a new paragraph would.
+        ends = [] if _LIST(paragraph) else heading_line_ends(written)
+        for start, end in pairwise([0, *ends, len(written)]):
+            yield from self._styled(paragraph, tidy(written[start:end]), is_first=not start)
+
+    def _styled(self, paragraph: _Element, text: str, is_first: bool) -> Iterator[Block]:
         lineage = self._lineage(paragraph)
         style = _STYLE_NAME(lineage[1]).lower() if len(lineage) > 1 else ""
         if not text or _NAVIGATION_STYLE.match(style):
@@ -111,7 +119,9 @@ class _Reader:
             next(filter(None, map(setting, lineage)), "")
             for setting in (_OUTLINE_LEVEL, _LIST, _LIST_LEVEL)
         )
-        if style == "title":
+        if not is_first:
+            yield Block("prose", text)
+        elif style == "title":
             yield Block("heading", text, depth=0)
         elif named := _HEADING_STYLE.match(style):
             yield Block("heading", text, depth=int(named[1]))
