@@ -10,12 +10,14 @@ _SCALE = r"(?:thousands|millions|billions|[$€£¥]?['’]?000s|[$€£¥'’]0
 _CURRENCY = r"(?:(?-i:[kKM]?(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|SGD|INR))|[$€£¥%])"
 _MEASURE = r"(?:(?:US )?dollars|euros|pounds|yuan|yen|per ?cent|kg|km|tonnes|hours|days|minutes)"
 _UNIT = lazy_regex(
-    rf"(?:\bin |[(\[]|, |^)(?:{_CURRENCY} ?)?{_SCALE}(?![\w])(?! of (?!{_CURRENCY}|{_MEASURE}|units))"
+    rf"(?:\bin |[(\[]|, |^)(?:{_CURRENCY} ?)?{_SCALE}(?!\w)"
+    rf"(?! of (?!{_CURRENCY}|{_MEASURE}|units))"
     rf"|(?:\bin |[(\[]|, ){_CURRENCY}(?: ?(?:k|m|mn|bn|million|thousand))?(?! ?\w)"
     rf"|[(\[](?:in )?{_MEASURE}[)\]]|^\W*(?:units?|currency) ?:"
     r"|\b(?:figures|amounts|values|prices|numbers|costs)(?: are)?(?: shown| given| stated)? in "
     rf"(?:{_CURRENCY}|{_MEASURE})"
-    r"|(?:^|[\s（(，]|金额|货币|计量)(?:单位|币种) ?[:：]|[（(](?:人民币)?[千百万亿]*[美欧港日]?元[）)]"
+    r"|(?:^|[\s（(，]|金额|货币|计量)(?:单位|币种) ?[:：]"
+    r"|[（(](?:人民币)?[千百万亿]*[美欧港日]?元[）)]"
     r"|以.{1,6}为单位|单位均?为",
     re.IGNORECASE,
 )

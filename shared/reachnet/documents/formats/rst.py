@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 from reachnet.documents.spans import MAX_DEPTH, Heading, Span
 from reachnet.text.markup import QuoteKind, render
+from reachnet.text.rows import states_unit
 
 _RULE = re.compile(r"([!-/:-@\[-`{-~])\1{2,}|([=~-])\2")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+):: *")
@@ -69,7 +70,10 @@ class _Scanner:
         self._styles += [] if style in self._styles else [style]
         self._at += 2 + has_overline
         level = self._styles.index(style) + 1
-        return Heading(level, render(words, markup="rst"), self._starts[first])
+        line, shown = first + has_overline, render(words, markup="rst")
+        span = Span("prose", self._starts[line], line + 1, words, markup="rst")
+        is_quoted = not self._indents[line] and states_unit(shown)
+        return Heading(level, shown, self._starts[first], span if is_quoted else None)
 
     def _directive(self, line: str) -> Iterator[Span]:
         directive = _DIRECTIVE.match(line)
