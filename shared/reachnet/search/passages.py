@@ -23,7 +23,8 @@ class Scored:
         """`text` is that of its document. Keys and passwords in it are masked."""
         passage = self.hit.passage
         quote, locator = quote_passage(text, passage)
-        sentences = [span.text for span in sentences_of(passage) if span.text]
+        spans = [span for span in sentences_of(passage) if span.text]
+        sentences = [span.text for span in spans]
         standards = standards_named([])
         masked = conceal(quote, standards)
         if masked != quote:
@@ -34,6 +35,7 @@ class Scored:
             quote=masked,
             score=self.score,
             sentences=sentences,
+            depths=[span.depth + (span.kind in ("bullet", "step")) for span in spans],
             headings=[conceal(each, standards) for each in passage.headings],
         )
 
