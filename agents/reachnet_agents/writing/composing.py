@@ -86,7 +86,7 @@ def _joins(run: Sequence[Line], line: Line, commission: Commission) -> bool:
         return is_near
     if commission.is_brief or commission.constraints.as_list:
         return True
-    return is_near and len(run) < PARAGRAPH_SENTENCES
+    return is_near and not line.asks and len(run) < PARAGRAPH_SENTENCES
 
 
 def _is_alike(run: Sequence[Line], line: Line) -> bool:

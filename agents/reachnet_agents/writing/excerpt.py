@@ -38,7 +38,7 @@ class Line:
 
     @property
     def asks(self) -> bool:
-        return self.is_prose and asks(self.text)
+        return self.evidence.kind in ("prose", "bullet", "step") and asks(self.text)
 
     @property
     def is_unit(self) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from reachnet.contracts.draft import Block, Draft, Rework, Sentence
 from reachnet.contracts.verdict import Failure
-from reachnet.text.sentences import leads_in, leans_back
+from reachnet.text.rows import states_unit
+from reachnet.text.sentences import asks, leads_in, leans_back, replies
 from reachnet.text.terms import terms_of
 from reachnet_agents.writing.commission import Commission
 from reachnet_agents.writing.excerpt import Line, antecedents, without_loose_end
@@ -111,8 +112,24 @@ def _without_orphans(draft: Draft, standing: list[list[Sentence]]) -> list[list[
                 if not kept[place - 1] and kept[place] and leans_back(kept[place][0].text):
                     kept[place] = []
         before = kept[places.start - 1] if places.start else []
-        if before and leads_in(before[-1].text) and not any(kept[place] for place in places):
+        text = before[-1].text if before else ""
+        introduces = leads_in(text) or (block.kind == "table" and states_unit(text))
+        if introduces and not any(kept[place] for place in places):
             kept[places.start - 1] = before[:-1]
+    return _without_half_exchanges(draft.sentences, kept)
+
+
+def _without_half_exchanges(
+    sentences: Sequence[Sentence], standing: list[list[Sentence]]
+) -> list[list[Sentence]]:
+    """Less a question whose answer has gone, and a "Yes" whose question has."""
+    kept = list(standing)
+    for place in reversed(range(1, len(sentences))):
+        if asks(sentences[place - 1].text):
+            if not kept[place] and not asks(sentences[place].text):
+                kept[place - 1] = []
+            elif not kept[place - 1] and replies(sentences[place].text):
+                kept[place] = []
     return kept
 
 
