@@ -32,6 +32,7 @@ _POINTS_AWAY = re.compile(
     r"|\b(?:more|further|for) (?:details|information)\b|参[见考阅]|详见|了解更多|更多(?:信息|细节)",
     re.IGNORECASE,
 )
+_VERSION = re.compile(r"(?:Version|Revision|版本号?|(?:文件)?编号) ?[:：]? ?[\w.-]*\d[A-Za-z]?")
 _LONGEST_POINTER = 150
 _LONGEST_DATELINE = 48
 
@@ -57,10 +58,10 @@ class Excerpt:
 
     @property
     def is_dateline(self) -> bool:
-        """Whether it only dates its document, as "Last updated: 2026-03-01" does."""
+        """Whether it only dates its document, as "Updated: 2026-03-01" and "Version 2" do."""
         text = self.focus.text
         is_short = len(self.spans) == 1 and len(text.encode()) <= _LONGEST_DATELINE
-        return is_short and date_near_top([text]) is not None
+        return is_short and bool(date_near_top([text]) or _VERSION.fullmatch(text))
 
 
 def sentences_of(passage: Passage) -> list[Span]:
