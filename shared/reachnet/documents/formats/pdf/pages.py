@@ -17,6 +17,7 @@ from pypdfium2 import raw
 
 from reachnet.documents.formats.choosing import PASSWORD_PROTECTED
 from reachnet.documents.formats.outline import UnreadableError, visible
+from reachnet.documents.formats.pdf.strokes import STRUCK, without_struck
 
 MAX_PAGES = 10_000
 
@@ -31,6 +32,7 @@ _LOOKALIKE = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")
 _UNMAPPED = re.compile("[\0\1\3-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _MARKER = re.compile(r"[^\w]|o|\(?\w{1,2}[.)]|\d+(?:\.\d+)+\.?|第.{1,6}[章节条]")
 _BOLD = re.compile(rb"Bold|CMBX|Black")
+_GAP = re.compile(r"^ +| +(?=[ .,;]|$)")
 _GUTTER_EMS = 0.95
 
 
@@ -84,7 +86,7 @@ def usual_size(lines: Iterable[Line]) -> int:
 def _page(document: pdfium.PdfDocument, index: int) -> Page:
     with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
         codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
-        text = "".join(map(chr, codes))
+        text = without_struck("".join(map(chr, codes)), page, text_page)
         # A font with no table of its characters gives nonsense, which is no better than a scan.
         is_garbled = len(_UNMAPPED.findall(text)) > len(text) / 3
         lines = [] if is_garbled else _lines(_words(text_page, text, index + 1, page.get_bbox()))
@@ -147,7 +149,7 @@ def _finished(line: Line, words: Sequence[Line]) -> Line:
     text = _LOOKALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), paired)
     return replace(
         line,
-        text=visible(text),
+        text=_GAP.sub("", visible(text)) if STRUCK in text else visible(text),
         size=usual,
         baseline=baseline,
         is_bold=is_bold and words[-1].is_bold,
