@@ -186,3 +186,13 @@ async def test_a_ranked_passage_shows_no_key_or_password(folder):
 
     assert "floor 2" in passage.quote
     assert "Xk7#mQ92vLp4" not in passage.model_dump_json()
+
+
+async def test_a_question_brings_its_answer_and_unread_mail_is_named(folder):
+    faq = "Q: Can I bring pets?\nA: No.\n\nQ: Can I park a bike?\nA: No.\n"
+    files = {"faq.txt": faq, "party.eml": "Subject: Party\n\nIt is in May.", "logo.png": "x"}
+
+    found = await folder.holding(files).find("Can I bring pets? Can I park a bike?")
+
+    assert [each.text for each in found.evidence] == faq.replace("\n\n", "\n").splitlines()
+    assert [each.source for each in found.skipped] == ["party.eml"]

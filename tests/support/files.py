@@ -18,6 +18,12 @@ class Text(NamedTuple):
     size: float = 10
 
 
+class Stroke(NamedTuple):
+    left: float
+    right: float
+    y: float
+
+
 SCAN = "scan"
 _PICTURE = b"q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q"
 _FONTS = (
@@ -33,7 +39,7 @@ def column(*lines: str, x: float = 72, top: float = 600) -> list[Text]:
     return [Text(line, x, top - 12 * number) for number, line in enumerate(lines)]
 
 
-def pdf(*pages: Sequence[Text] | str, locked: bool = False) -> bytes:
+def pdf(*pages: Sequence[Text | Stroke] | str, locked: bool = False) -> bytes:
     kids = b" ".join(b"%d 0 R" % (3 + 2 * number) for number in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -54,7 +60,9 @@ def pdf(*pages: Sequence[Text] | str, locked: bool = False) -> bytes:
     return body + table + trailer + b"\nstartxref\n%d\n%%%%EOF" % len(body)
 
 
-def _drawn(text: Text) -> bytes:
+def _drawn(text: Text | Stroke) -> bytes:
+    if isinstance(text, Stroke):
+        return f"{text.left} {text.y} m {text.right} {text.y} l S".encode()
     is_han = max(text.words) > "\u3000"
     font, codes = ("Han", "utf-16-be") if is_han else ("Latin", "cp1252")
     shown = text.words.encode(codes).hex()

@@ -188,3 +188,19 @@ async def test_a_forbidden_term_takes_with_it_what_depends_on_it(writing):
     assert texts(await write(writing, goal, evidence)) == [LEAVE]
     with pytest.raises(UsageError, match=r"forbids \(receipt\)"):
         await write(writing, goal, evidence[:-1])
+
+
+async def test_a_limit_keeps_an_answer_before_its_question_and_a_unit_with_its_row(writing):
+    exchange = found(excerpt("Q: Can I bring pets?", "A: Only guide dogs."))
+    draft = await write(writing, "Can I bring pets? Answer in one sentence.", exchange)
+    assert texts(draft) == ["A: Only guide dogs."]
+    table = found(excerpt("In millions", "|= Team | Cost", "| Sales | 12"))
+    draft = await write(writing, "What do sales cost? Answer in two sentences.", table)
+    assert texts(draft) == ["In millions", "Sales | 12"]
+
+
+async def test_a_sources_own_question_and_a_sheets_title_head_the_answer(writing):
+    reply = found(excerpt("Up to 10 kg.", under="Hotel > Can I bring a dog?"))
+    assert headings(await write(writing, "Can I bring a cat?", reply)) == ["Can I bring a dog?"]
+    row = found(excerpt("| Crates | 75", under="Sheet1 > Stock in 2023", locator="Sheet1 row 4"))
+    assert headings(await write(writing, "How many crates?", row)) == ["Stock in 2023"]

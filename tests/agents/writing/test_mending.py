@@ -79,3 +79,12 @@ async def test_a_draft_that_loses_every_sentence_is_written_again_from_other_evi
     rework = failing(draft_of(("Pigs fly.", "q9")), "citations_exist", 0)
     draft = await write(writing, "Explain leave", EVIDENCE, rework=rework)
     assert texts(draft) == [each.text for each in EVIDENCE]
+
+
+async def test_a_question_goes_with_its_failed_answer(writing):
+    evidence = found(excerpt("Q: Pets?", "A: No."), excerpt("Q: Bikes?", "A: No."))
+    draft = await write(writing, "Explain the rules", evidence)
+    assert texts(draft) == ["Q: Pets?", "A: No.", "Q: Bikes?", "A: No."]
+    rework = failing(draft, "no_secrets", 1)
+    draft = await write(writing, "Explain the rules", evidence, rework=rework)
+    assert texts(draft) == ["Q: Bikes?", "A: No."]

@@ -6,6 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from reachnet.documents.passages import quote_passage
+from reachnet.text.locators import reason_in_language
 from tests.support.files import read, shown, slides, word, workbook
 
 
@@ -103,3 +104,17 @@ def test_an_archive_that_unpacks_too_large_is_refused(monkeypatch):
 def test_an_encrypted_office_file_is_named_as_password_protected():
     content = b"\xd0\xcf\x11\xe0" + bytes(500) + "EncryptedPackage".encode("utf-16-le")
     assert read("a.xlsx", content).problem.startswith("password protected")
+
+
+def test_a_formula_with_no_saved_value_is_named_and_a_bare_total_left_out():
+    def fill(book):
+        sheet = book.add_worksheet("Costs")
+        for row, cells in enumerate([["Team", "Cost", "Tax"], ["Sales", 12], ["Total"]]):
+            sheet.write_row(row, 0, cells)
+        sheet.write_formula("C2", "=B2/5", value="")
+        sheet.write_formula("B3", "=SUM(B2:B2)", value="")
+
+    document = read("a.xlsx", workbook(fill))
+    assert shown(document, "text") == ["Team | Cost | Tax", "Sales | 12 | (not calculated)"]
+    assert document.problem.startswith("formulas in Costs have no saved value")
+    assert reason_in_language(document.problem, "zh").startswith("Costs 中的公式")
