@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from reachnet.text.rows import states_unit
 from reachnet.text.terms import are_worded_alike
 from reachnet_agents.writing.commission import Commission
 from reachnet_agents.writing.excerpt import Excerpt, Line, Topic, is_prose, part_of
@@ -103,7 +104,8 @@ def _is_titled_row(excerpt: Excerpt) -> bool:
     last = excerpt[-1].evidence
     sheet, is_row, _ = last.locator.rpartition("row ")
     title = "".join(last.headings[-1:])
-    return bool(is_row) and last.kind == "row" and title not in (sheet.strip(), excerpt[0].text)
+    is_title = states_unit(title) or (bool(is_row) and title != sheet.strip())
+    return is_title and last.kind == "row" and title != excerpt[0].text
 
 
 def _look_alike(one: Line, other: Line) -> bool:

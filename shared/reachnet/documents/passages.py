@@ -159,6 +159,7 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
     runs: list[list[Span]] = []
     header: list[Span] = []
     units: list[Span] = []
+    has_rows = any(span.kind == "row" for span in section)
     size = 0
     for span, following in zip_longest(section, section[1:]):
         # A list or a table stays with its lead-in unless it is very long.
@@ -168,7 +169,7 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
         previous = runs[-1][-1] if runs else None
         if previous is None or (
             previous.kind != "header"
-            and not (is_unit(previous) and (span.kind == "header" or is_unit(span)))
+            and not (has_rows and is_unit(previous) and (span.kind == "header" or is_unit(span)))
             and (
                 (is_full and not _awaits(previous, size))
                 or (has_records and previous.place != span.place)
@@ -179,7 +180,7 @@ def _runs(section: Sequence[Span], has_records: bool) -> list[list[Span]]:
             size = 0
         if span.kind == "header" or (span.kind != "row" and not has_records):
             header = [span] if span.kind == "header" else []
-        if is_unit(span):
+        if has_rows and is_unit(span):
             units = [*units, span][-MAX_UNITS:]
         runs[-1].append(span)
         size += weight

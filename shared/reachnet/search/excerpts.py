@@ -83,10 +83,11 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
     opens_with_code = passage.heading_start is not None and spans[0].kind == "code"
     is_quoted = opens_with_code and _is_readable(spans[0])
     excerpts = [Excerpt((spans[0],), spans[0], True)] if is_quoted else []
+    has_table = any(map(_is_tabular, spans))
     for place, span in enumerate(spans):
         if span.kind in ("code", "header") or not _is_readable(span):
             continue
-        if _is_caption(span) and any(map(_is_tabular, spans)):
+        if has_table and _is_caption(span):
             continue
         before, after = spans[max(0, place - 100) : place], spans[place + 1 : place + 100]
         wanted = _with_context(span, before, after)
@@ -143,24 +144,24 @@ def _is_readable(span: Span) -> bool:
     if span.kind == "code":
         is_whole = bool(span.text.strip()) and not re.search(SHORTCODE, span.quote)
         return is_whole and span.quote.count("\n") <= MAX_CODE_LINES
-    if _DEBRIS.search(_LINK_TARGET.sub("]", span.quote)) or not span.text:
+    if _DEBRIS.search(_LINK_TARGET.sub("]", span.quote)) or not (text := span.text):
         return False
     if span.kind in ("header", "row"):
-        return span.kind == "header" or any(map(str.isalnum, span.text))
-    is_short = span.kind == "prose" and len(span.text.encode()) <= _LONGEST_POINTER
-    if is_short and _LINK.search(span.quote) and _POINTS_AWAY.search(span.text):
+        return span.kind == "header" or any(map(str.isalnum, text))
+    is_short = span.kind == "prose" and len(text.encode()) <= _LONGEST_POINTER
+    if is_short and _LINK.search(span.quote) and _POINTS_AWAY.search(text):
         return False
-    return any(map(str.isalnum, _LINK.sub("", span.quote))) and any(map(str.isalnum, span.text))
+    return any(map(str.isalnum, _LINK.sub("", span.quote))) and any(map(str.isalnum, text))
 
 
 def _is_label(span: Span, passage: Passage) -> bool:
     """Whether it is the title, a caption or a stray word, such as "Example"."""
-    if span.kind != "prose" or is_unit(span) or replies(text := span.text):
+    if span.kind != "prose" or replies(text := span.text):
         return False
     if not span.start and passage.headings[:1] == (text,):
         return True
     has_value = re.search(r"\s\d|\d\s|[\u3400-\u9fff]\d|: |：|:$|^$", text)
-    return not is_finished(text) and not has_value and len(text.encode()) < 30
+    return not (is_finished(text) or has_value or len(text.encode()) >= 30 or is_unit(span))
 
 
 def _antecedents(span: Span, before: Sequence[Span]) -> list[Span]:

@@ -1,11 +1,13 @@
 """A document's own questions, as in an FAQ, each with the opening of its answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from reachnet.documents.passages import Passage, Span
 from reachnet.text.sentences import asks, is_marked_question, replies
 
 ANSWER_SENTENCES = 3
+_SIGN_OF_ASKING = re.compile("[?？Q问]")
 
 
 def exchanges_in(passage: Passage, spans: Sequence[Span]) -> Iterator[tuple[range, range]]:
@@ -24,7 +26,9 @@ def exchanges_in(passage: Passage, spans: Sequence[Span]) -> Iterator[tuple[rang
 
 
 def _is_question(span: Span) -> bool:
-    return span.kind in ("prose", "bullet", "step") and asks(span.text)
+    # Rendering every sentence would be slow, and few can be questions.
+    may_ask = span.kind in ("prose", "bullet", "step") and _SIGN_OF_ASKING.search(span.quote)
+    return bool(may_ask) and asks(span.text)
 
 
 def _goes_on(last: Span, span: Span, passage: Passage) -> bool:
