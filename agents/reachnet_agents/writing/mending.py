@@ -27,7 +27,12 @@ def mended(
         return draft
     # Offering a failed quote again would only spend another round.
     barred = {repair.sentence.text for repair in repairs}
-    allowed = [line for line in quotes if line.text not in barred]
+    gone = [line for line in quotes if line.text in barred]
+    allowed = [
+        line
+        for line in quotes
+        if line not in gone and not (line.asks and any(each.follows(line) for each in gone))
+    ]
     if not allowed:
         return draft
     reshaped = _reshaped(draft, allowed, commission)

@@ -44,6 +44,9 @@ def _answer_length(question: Span, after: Sequence[Span], passage: Passage) -> i
     is_next_item = question.kind == first.kind != "prose" and first.depth <= question.depth
     if not replies(first.text) and (is_next_item or _is_question(first)):
         return 0
+    # Within a line of prose, it is a rhetorical question, or a title such as "Who Goes There?".
+    if not replies(first.text) and not _opens_line(first, passage):
+        return 1
     for length, span in enumerate(after[1:], start=1):
         is_next = is_marked_question(span.text) or (asks(span.text) and _opens_line(span, passage))
         if is_next or _block_of(span, passage) is not _block_of(first, passage):

@@ -88,3 +88,9 @@ async def test_a_question_goes_with_its_failed_answer(writing):
     rework = failing(draft, "no_secrets", 1)
     draft = await write(writing, "Explain the rules", evidence, rework=rework)
     assert texts(draft) == ["Q: Bikes?", "A: No."]
+
+
+async def test_a_question_is_not_offered_again_without_its_failed_answer(writing):
+    evidence = found(excerpt("Q: What is the code?", "A: It is secret."))
+    rework = failing(await write(writing, "What is the code?", evidence), "no_secrets", 1)
+    assert not texts(await write(writing, "What is the code?", evidence, rework=rework))

@@ -37,7 +37,7 @@ def _cleaned(xml: bytes) -> bytes:
     for run in list(root.iterfind(".//{*}r")):
         if any(map(_strikes, run.iterfind("{*}rPr"))):
             run.clear()
-    return tostring(root)
+    return bytes(tostring(root))
 
 
 def _strikes(font: _Element) -> bool:
