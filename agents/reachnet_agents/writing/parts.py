@@ -46,6 +46,8 @@ def _comparison(excerpts: Sequence[Excerpt], commission: Commission) -> list[Top
     shared = [each for each in excerpts if all(mentions(_text(each), name) for name in names)]
     # What research found for one thing stays with it, unless it has more.
     only = [placed[name][0] for name in names if len(placed[name]) == 1]
+    # Rows of one table are one excerpt, whichever thing each was found for.
+    only = [each for each in only if len({line.evidence.part for line in each} - {""}) < 2]
     direct = [each for each in shared if not (part_of(each) and each in only)][:DIRECT_EXCERPTS]
     topics = []
     for name in names:

@@ -204,3 +204,10 @@ async def test_a_sources_own_question_and_a_sheets_title_head_the_answer(writing
     assert headings(await write(writing, "Can I bring a cat?", reply)) == ["Can I bring a dog?"]
     row = found(excerpt("| Crates | 75", under="Sheet1 > Stock in 2023", locator="Sheet1 row 4"))
     assert headings(await write(writing, "How many crates?", row)) == ["Stock in 2023"]
+
+
+async def test_a_table_with_a_row_for_each_thing_stands_under_neither(writing):
+    rows = excerpt("|= Depot | Fuel", "| Leeds | 4", part="Leeds") + excerpt(
+        "| York | 1", part="York"
+    )
+    assert headings(await write(writing, "Compare Leeds and York", found(rows))) == [""]
