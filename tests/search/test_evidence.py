@@ -196,3 +196,13 @@ async def test_a_question_brings_its_answer_and_unread_mail_is_named(folder):
 
     assert [each.text for each in found.evidence] == faq.replace("\n\n", "\n").splitlines()
     assert [each.source for each in found.skipped] == ["party.eml"]
+
+
+async def test_a_year_between_two_editions_finds_the_one_then_in_force(folder):
+    edition = "# Travel\n\nEffective 1 January {}\n\nThe hotel limit is ${} per night."
+    folder.holding({"old.md": edition.format(2024, 150), "new.md": edition.format(2026, 210)})
+
+    assert await folder.quotes("What was the hotel limit in 2025?") == [
+        "The hotel limit is $150 per night."
+    ]
+    assert not await folder.quotes("What was the hotel limit in 2019?")

@@ -2,7 +2,10 @@
 
 import re
 
+from reachnet.documents.dates import date_near_top
 from reachnet.search.candidate import Candidate, Ranking
+from reachnet.search.excerpts import sentences_of
+from reachnet.search.hit import Hit
 from reachnet.search.shelf import Shelf
 from reachnet.search.weighting import Weights, coverage
 from reachnet.text.identifiers import is_code
@@ -16,6 +19,7 @@ _DATE_PART = re.compile(
     r"\d{1,4}|[年月日号][到至起的份]?|januari|februari|march|april|june|juli|august"
     r"|septemb|octob|novemb|decemb"
 )
+_TAKES_EFFECT = re.compile(r"effect|valid from|in force|生效|施行|实施|执行", re.IGNORECASE)
 _MOSTLY = 0.5
 
 
@@ -52,6 +56,16 @@ def _lacks_code(question: Question, candidate: Candidate) -> bool:
     return not any(code <= set(re.findall(r"\d+", candidate.hit.text)) for code in codes)
 
 
+def _is_in_force(hit: Hit, year: int) -> bool:
+    """Whether its only year is one in which it took effect, before the year that is asked of."""
+    if hit.date is None or hit.date.year > year:
+        return False
+    dated = [each.text for each in sentences_of(hit.passage) if _YEAR.search(each.text)]
+    return bool(dated) and all(
+        _TAKES_EFFECT.search(each) and date_near_top([each]) for each in dated
+    )
+
+
 def _has_a_sibling(question: str, candidate: Candidate, shelf: Shelf) -> bool:
     """As "the Shanghai office" is of "the Beijing office", which no document mentions."""
     text = candidate.hit.text
@@ -60,7 +74,8 @@ def _has_a_sibling(question: str, candidate: Candidate, shelf: Shelf) -> bool:
         return not all(map(shelf.frequency, terms_of(word)))
 
     years = _YEAR.findall(question)
-    if years and all(map(is_unknown, years)) and _YEAR.search(text):
+    is_unspelt = years and all(map(is_unknown, years)) and _YEAR.search(text)
+    if is_unspelt and not _is_in_force(candidate.hit, int(min(years))):
         return True
     named = {thing for name, thing in _NAMED_THING.findall(f" {text}") if terms_of(name)}
     return any(
