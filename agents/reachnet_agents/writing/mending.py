@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from reachnet.contracts.draft import Draft, Rework, Section
 from reachnet.contracts.verdict import Failure
+from reachnet.text.sentences import asks
 from reachnet_agents.writing.commission import Commission
 from reachnet_agents.writing.composing import compose
 from reachnet_agents.writing.excerpt import Line, lines_of
@@ -27,12 +28,9 @@ def mended(
         return draft
     # Offering a failed quote again would only spend another round.
     barred = {repair.sentence.text for repair in repairs}
-    gone = [line for line in quotes if line.text in barred]
-    allowed = [
-        line
-        for line in quotes
-        if line not in gone and not (line.asks and any(each.follows(line) for each in gone))
-    ]
+    asked = {each.text for each in rework.draft.sentences if asks(each.text)}
+    barred |= asked - {each.text for each in draft.sentences}
+    allowed = [line for line in quotes if line.text not in barred]
     if not allowed:
         return draft
     reshaped = _reshaped(draft, allowed, commission)

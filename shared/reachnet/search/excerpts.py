@@ -159,7 +159,7 @@ def _is_label(span: Span, passage: Passage) -> bool:
     if span.kind != "prose" or replies(text := span.text):
         return False
     if not span.start and passage.headings[:1] == (text,):
-        return True
+        return not is_unit(span)
     has_value = re.search(r"\s\d|\d\s|[\u3400-\u9fff]\d|: |：|:$|^$", text)
     return not (is_finished(text) or has_value or len(text.encode()) >= 30 or is_unit(span))
 
