@@ -20,14 +20,18 @@ _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "hund
     word: 1000**power
     for power, word in enumerate(("thousand", "million", "billion", "trillion"), start=1)
 }
+_NEXT_SCALE = {"百": ["十"], "千": ["百"], "万": ["千"], "亿": ["千", "万"]}
 _DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
 _SCALE = r"(?:hundred|thousand|million|billion|trillion)\b"
 _UNIT = "|".join(f"{_SMALL} {_TEENS}".split())
 _SPELLED = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_UNIT}))?|{_UNIT})\b"
+# The 5 of 1万5 ends a sum, where that of 1万5年 starts another.
+_LAST = r"(?![\dA-Za-z%]|[.,]\d|(?![元块给到的吧])[\u3400-\u9fff])"
 _NUMBER = lazy_regex(
     r"(?P<version>\d+(?:\.\d+){2,})"
     rf"|(?P<minus>(?<![\w)%-])[-−])?(?:{_DIGITS})(?: ?(?:{_SCALE}|[十百千万亿]+(?!分)))*"
-    r"(?:(?<=[万亿])\d{1,4}[千万])*"
+    r"(?:(?<=[万亿])\d{1,4}[千万]|(?<=[万千])\d[百千])*"
+    rf"(?:(?<=[百千万])[1-9一二三四五六七八九]{_LAST})?"
     rf"|\b{_SPELLED}(?: {_SCALE}(?:(?: and)? {_SPELLED})?)*"
     r"|[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]*",
     re.IGNORECASE,
@@ -67,8 +71,14 @@ def _plain(number: re.Match[str]) -> str:
     elif len(pieces) > 1 and all(piece in "零一二三四五六七八九" for piece in pieces):
         digits = "".join(str(_VALUES[piece]) for piece in pieces)
     else:
-        digits = f"{_value(pieces[:40]).normalize():f}"
+        digits = f"{_value(_with_last_scale(pieces[:40])).normalize():f}"
     return "-" + digits if number["minus"] else digits
+
+
+def _with_last_scale(pieces: list[str]) -> list[str]:
+    """两百五 is short for 两百五十, and 1万5 for 1万5千. Only 两百零五 is 205."""
+    is_short = pieces[2:] and len(pieces[-1]) == 1 and pieces[-1] not in _SCALES
+    return pieces + _NEXT_SCALE.get(pieces[-2], []) if is_short else pieces
 
 
 def _value(pieces: list[str]) -> Decimal:
