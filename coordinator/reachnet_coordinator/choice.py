@@ -7,7 +7,7 @@ from reachnet.routing.router import Router
 from reachnet.routing.rules import matching_rules
 from reachnet.runtime import Runtime
 from reachnet.text.mood import mood_of
-from reachnet.text.references import is_for_documents
+from reachnet.text.references import is_for_documents, only_looks_again
 from reachnet_coordinator.contest import DocumentContest
 from reachnet_coordinator.dispatch import Dispatcher
 from reachnet_coordinator.following import FollowUps
@@ -33,7 +33,7 @@ class Choice:
         self, goal: Goal, agents: Sequence[KnownAgent], context: CallContext
     ) -> str | None:
         name = await self._follow_ups.worker_for(goal, agents, context)
-        if not name or mood_of(goal.text) == "request":
+        if not name or mood_of(goal.text) == "request" or only_looks_again(goal.text):
             return name
         if await self._follow_ups.is_aimed(goal, context):
             return name

@@ -26,6 +26,7 @@ from reachnet.text.references import (
     names_kind,
     noun_of,
     numbers_and_codes_in,
+    only_looks_again,
     only_names_another,
     points_at,
     refers_back,
@@ -81,7 +82,7 @@ class FollowUps:
             is_one_case = asks_how_it_stands(goal.text)
             if is_one_case and speaks_of(goal.text, workers[by_recency[0]], ""):
                 return by_recency[0]
-            if has_documents and not is_one_case:
+            if has_documents and not (is_one_case or only_looks_again(goal.text)):
                 return None
         named = [name for name in by_recency if triggered(goal.text, workers[name])]
         named += [name for name in by_recency if named_skill(goal.text, workers[name], noun)]
@@ -162,7 +163,7 @@ def _only_checks_up(text: str, is_aimed: bool, workers: Iterable[Sequence[Candid
     """As "where is it?" and 改好了吗 do, which are too short for the classifier."""
     is_asked = asks_how_it_stands(text) or (is_aimed and mood_of(text) == "inquiry")
     has_value = any(names_value(skill, text) for skills in workers for skill in skills)
-    return is_asked and is_terse(text) and not has_value
+    return only_looks_again(text) or (is_asked and is_terse(text) and not has_value)
 
 
 def _doubted(scene: Scene, mentioned: list[str], subjects: list[str], request: str) -> Scene:

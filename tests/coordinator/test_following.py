@@ -54,6 +54,15 @@ async def test_three_turn_follow_ups_pass_in_95_percent_of_wordings(office):
     assert sum(map(bool, misses)) <= 2, misses
 
 
+@pytest.mark.parametrize("again", ["check again", "再查一次", "Could you refresh?"])
+async def test_checking_again_repeats_the_lookup_though_there_are_documents(office, again):
+    await office.run(LOOKUP, to=ORDERS)
+    repeated = [("order_status", {"order_id": ORDER, "region": "east_china"})]
+    assert calls_of(await office.run(again)) == repeated
+    await office.keep(office.goal("Summarize the leave policy"))
+    assert await office.worker_for(office.goal(again)) is None
+
+
 @pytest.mark.parametrize("paying", ["pay the invoice", "把发票付了"])
 async def test_each_worker_follows_its_own_kind_of_thing(office, paying):
     await office.run("invoice status of INV20931", to="billing")
