@@ -77,6 +77,12 @@ class Interview:
     def agrees(self, key: str, question: str) -> bool:
         return self._ask(key, question, yes_or_no)
 
+    def go_on(self, key: str, question: str, without: Sequence[str]) -> None:
+        """Ends the task unless the caller agrees to go without these parts of the request."""
+        wording = self.wording
+        if not self.agrees(key, wording.say(question, clauses=wording.listing(without))):
+            raise RunError(wording.say("called_off"))
+
     def _ask(self, key: str, question: str, understand: Callable[[str], AnswerT | None]) -> AnswerT:
         for attempt in range(MAX_TRIES):
             text = f"{self.wording.say('unusable')} {question}" if attempt else question

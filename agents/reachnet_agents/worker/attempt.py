@@ -96,7 +96,9 @@ class Attempt:
             again = self._repeated(vocabulary)
             plan = await Planner(vocabulary, chooser, interview, again).plan(self.text, given)
         elif skill in repertoire.offers:
-            plan = Plan(steps_for([Wish(skill, self.text)], repertoire, given), given)
+            plan = Plan(
+                steps_for([Wish(skill, self.text)], repertoire, given), given, is_named=True
+            )
         else:
             known = wording.listing(repertoire.offers)
             raise UsageError(wording.say("no_such_skill", skill=literal(skill[:80]), known=known))

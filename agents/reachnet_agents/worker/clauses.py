@@ -50,7 +50,7 @@ _FORBIDDING = lazy_regex(
     rf"|(?:{START}(?:not|never)|n['’]t) (?:ask|request|looking for)"
     r"|(?<!是)不是要|没有?(?:说要|让你|要求)"
     r"|不(?:想|打算|准备)(?![要买]了|再?等)"
-    r"|(?:^|[说先就我们户也])不(?![要买想用对好行去来住见])\w\w?了$",
+    r"|(?:^|[说先就我们户也]|算了)不(?![要买想用对好行去来住见])\w\w?了$",
     re.IGNORECASE,
 )
 _CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假如|要是|若|除非|的话"

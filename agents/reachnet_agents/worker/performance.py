@@ -11,12 +11,14 @@ from reachnet.nodes.context import CallContext
 from reachnet.nodes.executor import Executor
 from reachnet.nodes.result import NodeResult, PlannedCall
 from reachnet.skills.placeholders import as_text
+from reachnet.text.references import noun_of, says_it
 from reachnet_agents.worker.arguments.earlier import Earlier, candidates_for, may_supply
 from reachnet_agents.worker.arguments.parameters import Parameter
-from reachnet_agents.worker.arguments.reading import read
+from reachnet_agents.worker.arguments.reading import Reading, read
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.clauses import states_condition
 from reachnet_agents.worker.granted import REQUEST
+from reachnet_agents.worker.heeding import unused_by
 from reachnet_agents.worker.plan import Plan, Step
 from reachnet_agents.worker.procedures import bind
 from reachnet_agents.worker.recollection import Recollection
@@ -46,6 +48,7 @@ class Performance:
         self._say = say = interview.wording.say
         self._earlier = [Earlier.of(step) for step in earlier if step.state == "completed"]
         self._results: list[NodeResult] = []
+        self._waived: list[str] = []
         self._answers: dict[str, JsonObject] = {step.id: {} for step in plan.steps}
         self.notes = [say("forbidden", clause=literal(text)) for text in plan.forbidden]
         self.notes += [say("unfit", clause=literal(text)) for text in plan.unfit]
@@ -78,6 +81,8 @@ class Performance:
             # Work with effects must not stall halfway for something that could be asked now.
             for number, other in enumerate(later):
                 self._arguments(other, [step, *later[:number]])
+            for each in (step, *later):
+                self._heed(each)
         elif self._results and not step.follows:
             # "Where is order 7? Please look it up" is two clauses and one wish.
             last = self._results[-1].call
@@ -93,6 +98,9 @@ class Performance:
         answers = self._answers[step.id]
         arguments = reading.values | self._given(step) | answers
         doubts = dict(reading.doubts)
+        for name in self._misread(step, reading) - {*self._given(step), *answers}:
+            doubts[name] = []
+            del arguments[name]
         arguments |= self._recall(step, pending, arguments, doubts)
         for parameter in self._parameters(step):
             is_absent = parameter.name not in arguments and parameter.name not in doubts
@@ -142,7 +150,8 @@ class Performance:
                 values = found if found == [self.recalled.get(parameter.name)] else []
             else:
                 referents = self._recollection.referents(parameter, among)
-                values = referents.values if referents.is_sure else []
+                is_sure = referents.is_sure and not self._names_another(step, parameter)
+                values = referents.values if is_sure else []
                 if referents.values and not values:
                     doubts[parameter.name] = referents.values
             for value in values:
@@ -151,6 +160,37 @@ class Performance:
         recalled = {k: v for k, v in recalled.items() if k not in stated and k not in doubts}
         self.recalled |= recalled
         return recalled
+
+    def _is_guarded(self, step: Step) -> bool:
+        is_own = not (self._plan.is_named or self._repertoire.is_agent(step.skill))
+        return is_own and self._repertoire.is_dangerous(step.skill)
+
+    def _misread(self, step: Step, reading: Reading) -> set[str]:
+        """The parameters whose number may be something else, such as an invoice's."""
+        numbers = {p.name for p in self._parameters(step) if p.kind == "number" and not p.is_code}
+        mentions = [m for m in reading.spans if m.parameter in numbers & reading.values.keys()]
+        if not (mentions and self._is_guarded(step)):
+            return set()
+        unused = unused_by(step, self._plan, self._repertoire)
+        return {mention.parameter for mention in mentions if unused.doubts(mention)}
+
+    def _names_another(self, step: Step, parameter: Parameter) -> bool:
+        """Whether the clause may say whom it is for, as "pay Bob" does and "pay it" does not."""
+        if says_it(step.text, noun := noun_of(parameter.name)):
+            return False
+        unused = unused_by(step, self._plan, self._repertoire)
+        return unused.names_a_party(noun) or (self._is_guarded(step) and bool(unused.objects))
+
+    def _heed(self, step: Step) -> None:
+        """Asks before an effect that would leave out something that its clause says."""
+        if not self._is_guarded(step) or states_condition(step.text):
+            return  # The question about a condition shows the whole clause.
+        unused = unused_by(step, self._plan, self._repertoire)
+        answered = [p for p in self._parameters(step) if p.name in self._answers[step.id]]
+        if texts := [text for text in unused.despite(answered) if text not in self._waived]:
+            self._interview.go_on(f"{step.id}:unused", "go_without", texts)
+            self._waived += texts
+            self.notes += [self._say("unfit", clause=literal(text)) for text in texts]
 
     def _place(self, parameter: Parameter) -> JsonValue:
         """From a remark, as in "I moved to 5 Elm Road, so update it"."""

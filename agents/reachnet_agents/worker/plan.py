@@ -41,6 +41,8 @@ class Plan:
     """The clauses that nothing serves."""
     falls_short: bool = False
     """One of those asks for something, and the caller has not agreed to go without it."""
+    is_named: bool = False
+    """The data part named the skill, so the words beside it only give values."""
 
 
 def steps_for(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reachnet.contracts.base import JsonObject
-from reachnet.errors import RunError, UsageError
+from reachnet.errors import UsageError
 from reachnet.text.mood import is_inquiry
 from reachnet_agents.worker.arguments.corrections import corrected
 from reachnet_agents.worker.arguments.leftovers import leftovers
@@ -12,6 +12,7 @@ from reachnet_agents.worker.arguments.qualifiers import Topic
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.choosing import Chooser
 from reachnet_agents.worker.clauses import Clause, joined_in, states_condition
+from reachnet_agents.worker.heeding import Asides
 from reachnet_agents.worker.plan import Plan, Wish, steps_for
 from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.sorting import Sorter
@@ -59,29 +60,40 @@ class Planner:
             raise UsageError(refusal)
         chains = any(wish.offer in self.repertoire.procedures for wish in wishes)
         banned = await self.chooser.banned_by(forbidden) if chains else set()
-        falls_short = self._falls_short(clauses, unfit, wishes)
-        waived = self._waived(request, clauses, unfit, wishes)
+        asides = Asides(self.vocabulary, wishes, clauses)
+        if retracting := asides.retracting([*unfit, *forbidden]):
+            self.interview.go_on("retracted", "retracted", [each.text for each in retracting])
+        standing = [clause for clause in unfit if clause not in retracting]
+        falls_short = self._falls_short(clauses, standing, wishes)
+        joined = joined_in(clauses)
+        bearing = asides.bearing([clause for clause in standing if clause not in joined])
+        waived = self._waived(request, clauses, unfit, wishes, bearing)
         return Plan(
             steps_for(wishes, self.repertoire, given, banned),
             given,
-            forbidden=[clause.text for clause in forbidden],
+            forbidden=[clause.text for clause in forbidden if clause not in retracting],
             unfit=list(dict.fromkeys([*(clause.text for clause in unfit), *waived])),
             falls_short=falls_short,
         )
 
     def _falls_short(self, clauses: list[Clause], unfit: list[Clause], wishes: list[Wish]) -> bool:
-        """A clause set off by punctuation alone is taken for a remark, and is only reported."""
+        """A clause set off by punctuation alone is taken for a remark, and fails no task."""
         joined = joined_in(clauses)
         asked = [clause.text for clause in unfit if clause in joined]
         if self.vocabulary.noun:
             asked = [c.text for c in unfit if c in joined and not c.is_statement]
         if not asked or not any(self.repertoire.is_dangerous(wish.offer) for wish in wishes):
             return bool(asked)
-        self._go_on("go-on", "go_on", asked)
+        self.interview.go_on("go-on", "go_on", asked)
         return False
 
     def _waived(
-        self, request: str, clauses: list[Clause], unfit: list[Clause], wishes: list[Wish]
+        self,
+        request: str,
+        clauses: list[Clause],
+        unfit: list[Clause],
+        wishes: list[Wish],
+        bearing: list[Clause],
     ) -> list[str]:
         """The conditions that no parameter takes, once the caller agrees to go without them."""
         if not wishes or any(self.repertoire.is_agent(wish.offer) for wish in wishes):
@@ -96,17 +108,13 @@ class Planner:
         settled += [c.text for c in clauses if c.forbids and self.vocabulary.names_action(c.text)]
         skills = [self.repertoire.all_parameters(wish.offer) for wish in wishes]
         topic = Topic.of([self.repertoire.offers[wish.offer] for wish in wishes], skills)
-        conditions = [
+        settled += [clause.text for clause in bearing]
+        conditions = [clause.text for clause in bearing] + [
             text
             for text in leftovers(skills, request, topic)
             if not any(text in clause for clause in settled)
             and not (len(text.split()) == 1 and text.isalpha() and self.vocabulary.named(text))
         ]
         if conditions:
-            self._go_on("go-without", "go_without", conditions)
+            self.interview.go_on("go-without", "go_without", conditions)
         return conditions
-
-    def _go_on(self, key: str, question: str, without: list[str]) -> None:
-        wording = self.interview.wording
-        if not self.interview.agrees(key, wording.say(question, clauses=wording.listing(without))):
-            raise RunError(wording.say("called_off"))

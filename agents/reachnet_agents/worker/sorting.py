@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
 from reachnet.text.patterns import lazy_regex
-from reachnet.text.phrases import without_filler
+from reachnet.text.phrases import half_width, without_filler
+from reachnet.text.provisos import provisos_in, retracts
 from reachnet.text.references import codes_in, only_looks_again, refers_back
 from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
 from reachnet_agents.worker.arguments.mentions import mentions
@@ -64,7 +65,7 @@ class Sorter:
                 forbidden.append(clause)
             elif clause.is_condition or (clauses[1:] and self._asks_nothing(clause)):
                 waiting.append(clause.text)
-            elif clause not in remarks and (
+            elif not (clause in remarks or self._amends(wishes, clause)) and (
                 offer := await self.chooser.choose(clause.text, request, f"route:{number}")
             ):
                 wishes.append(Wish(offer, ", ".join([*waiting, clause.text]), clause.is_later))
@@ -97,6 +98,14 @@ class Sorter:
             aimed = [c for c in clauses if c in joined or refers_back(c.text)]
             return [clause for clause in clauses if clause.is_statement or clause not in aimed]
         return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
+
+    def _amends(self, wishes: list[Wish], clause: Clause) -> bool:
+        """After a refund, "I changed my mind" and "the shipping only" ask for no other skill."""
+        if not (wishes and self.repertoire.is_dangerous(wishes[-1].offer)):
+            return False
+        is_proviso = provisos_in(half_width(clause.text)) and not self._asks_plainly(clause)
+        is_proviso = is_proviso and not (clause.is_joined or is_inquiry(clause.text))
+        return bool(is_proviso) or (retracts(clause.text) and not codes_in(clause.text))
 
     def _asks_plainly(self, clause: Clause) -> bool:
         saying = Saying(own_words(clause.text), self.vocabulary)

@@ -60,7 +60,7 @@ _MEANWHILE = lazy_regex(rf"{START}(?:yet|since|so far){END}|现在|目前|[吗�
 _KINDS_IN_CHINESE = {
     "account": "账[户号]",
     "appointment": "预约",
-    "booking": "预[订定]|订[房单]",
+    "booking": "预[订定]|订[房单]|入住",
     "employee": "员工",
     "invoice": "发票|账单",
     "order": "订单|[这那该此]一?笔?单",
@@ -136,6 +136,11 @@ def points_at(text: str, noun: str) -> bool:
     in_chinese = r"(?:[这那该此]|刚才)\S{0,3}(?:[单票]|预[订定约])"
     named = rf"{START}(?:this|that|the|same|my) {phrase(noun)}|{in_chinese}"
     return bool(_PRONOUN.search(own) or re.search(named, own, re.IGNORECASE))
+
+
+def says_it(text: str, noun: str) -> bool:
+    """Whether it points so plainly that a name beside it is no other thing's: "send it to Bo"."""
+    return points_at(re.sub(r"\b(?:the|my)\b", " ", text, flags=re.IGNORECASE), noun)
 
 
 def points_elsewhere(text: str, noun: str) -> bool:

@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from reachnet.skills.placeholders import as_text
 from reachnet.text.named_days import MONTHS, named_days
-from reachnet.text.numbers import with_plain_numbers
+from reachnet.text.numbers import located_numbers, with_plain_numbers
 from reachnet.text.patterns import kept_regex, lazy_regex
 from reachnet.text.periods import periods
 from reachnet.text.phrases import END, START, any_phrase, may_occur, phrase
@@ -25,10 +25,13 @@ ASKED_ON: ContextVar[date] = ContextVar("asked_on")
 
 # Neither end may lie inside a longer code, such as the 2024 of ORD-2024-8899.
 _ALONE = rf"{START}(?<![A-Za-z0-9][-./@])(?<![0-9]:)(?:%s){END}(?![-./@][A-Za-z0-9]|:[0-9])"
-_NUMBER = lazy_regex(_ALONE % r"(-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)([万亿]?)")
+_NUMBER = lazy_regex(_ALONE % r"-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
+_KILO = lazy_regex("千[克米瓦卡]")
+_MONEY_IN_CHINESE = lazy_regex(
+    r"(?<![\d点几数百千万])[零一二两三四五六七八九十百千万亿]+(?=元|块钱)"
+)
 _IN_WORDS = r"(?<![\w-])(?<!ty )(?<!red )(?<!red and )(?<!sand )"
 _IN_WORDS += r"(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
-_SCALES = {"": 1, "万": 10**4, "亿": 10**8}
 EMAIL = lazy_regex(rf"{START}[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _URI = lazy_regex(r"https?://[!#-;=?-~]*[\w/=#-]", re.ASCII)
 _CODE = lazy_regex(_ALONE % r"(?=[\w-]{0,64}\d)\w+(?:-\w+)*", re.ASCII)
@@ -103,10 +106,12 @@ def _patterns(parameter: Parameter, text: str) -> Iterator[Shape]:
 
 def _numbers(parameter: Parameter, text: str) -> Iterator[Shape]:
     days = list(_days(parameter, text))
-    for found in _NUMBER.finditer(text):
-        if not any(start <= found.start() < end for start, end, _ in days):
-            number = Decimal(found[1].replace(",", "")) * _SCALES[found[2]]
-            yield *found.span(), int(number) if number == int(number) else float(number)
+    for written, start, end in located_numbers(_KILO.sub("  ", text)):
+        in_words = _MONEY_IN_CHINESE.match(text, start)
+        is_alone = _NUMBER.match(text, start) or (in_words and in_words.end() == end)
+        if is_alone and not any(first <= start < last for first, last, _ in days):
+            number = Decimal(written)
+            yield start, end, int(number) if number == int(number) else float(number)
     # A number in words counts only before its name, and "one" is as often no number.
     spelled = rf"{_IN_WORDS}(?= {phrase(''.join(parameter.words[-1:]))})"
     for found in kept_regex(spelled, re.IGNORECASE).finditer(text):

@@ -1,0 +1,129 @@
+"""Nothing that bears on an effect is dropped without a question."""
+
+import json
+
+import pytest
+
+from reachnet.a2a.content import Content
+from reachnet.contracts.action import ActionRequest
+from tests.support.follow_ups import calls_of
+from tests.support.skill_folders import needs_sandbox, write_skill
+from tests.support.workers import ask, taking, write_agent
+
+ACCOUNT = {"type": "string", "pattern": r"ACC-\d{3}"}
+ORDER = "ORD-2024-7001"
+
+
+@pytest.fixture
+def bank(start, tmp_path):
+    write_skill(
+        tmp_path,
+        folder="pay_account",
+        description="Pays an amount of money to an account. 向账户付款。",
+        examples=["Pay 50 to account ACC-001", "给账户转账100元"],
+        triggers=["pay", "付款", "转账"],
+        parameters=taking("account_id", "amount", account_id=ACCOUNT, amount={"type": "number"}),
+        security={"write_scope": ["ledger"]},
+    )
+    write_skill(
+        tmp_path,
+        folder="account_balance",
+        description="Looks up the balance of one account. 查询账户余额。",
+        triggers=["balance", "余额"],
+        parameters=taking("account_id", account_id=ACCOUNT),
+    )
+    (tmp_path / "ledger").touch()
+    return start(write_agent(tmp_path, '[scopes.ledger]\npaths = ["ledger"]\n'))
+
+
+def paying(amount, account="ACC-011"):
+    return [("pay_account", {"account_id": account, "amount": amount})]
+
+
+async def test_an_amount_is_read_with_its_scale(bank):
+    for request, amount in [
+        ("Pay 5 million to ACC-011", 5_000_000),
+        ("Pay 2.5 thousand to ACC-011", 2_500),
+        ("Please pay $1,200.50 to ACC-011 right away, thanks", 1200.5),
+        ("向ACC-011付款3百万元", 3_000_000),
+        ("给ACC-011转账2千元", 2_000),
+        ("给ACC-011转账1万5", 15_000),
+        ("给ACC-011转账两百五十元", 250),
+    ]:
+        assert calls_of(await ask(bank, request)) == paying(amount), request
+
+
+async def test_a_number_that_is_something_else_is_no_amount(bank):
+    for request in [
+        "Pay ACC-011 for invoice 4471",
+        "Pay bill #4471 to ACC-011",
+        "Pay 10% to ACC-011",
+        "Pay 5 grand to ACC-011",
+        "Pay 50 cents to ACC-011",
+        "给ACC-011转账发票4471",
+        "给ACC-011转账3千多元",
+    ]:
+        task = await ask(bank, request)
+        assert "`amount`" in task.question, request
+        assert calls_of(await task.answer("两百五")) == paying(250), request
+
+
+@needs_sandbox
+async def test_a_request_that_names_someone_else_does_not_get_the_last_identifier(bank):
+    scene = (await ask(bank, "What is the balance of ACC-051?")).result.scene
+
+    def after(request):
+        return ask(bank, Content.of(ActionRequest(recalled=[scene]), request))
+
+    for request in ["Pay 10 to Bob", "Pay 10 to my landlord", "给张三转账10元"]:
+        task = await after(request)
+        assert "`account_id`" in task.question, request
+        assert calls_of(await task.answer("ACC-011")) == paying(10), request
+    for request in [
+        "Pay Alice 10",
+        "What is Bob's balance?",
+        "The savings account balance?",
+        "张三的余额是多少",
+    ]:
+        assert "`account_id`" in (await after(request)).question, request
+    for request in ["Pay 10", "Pay 10 to it", "给它转账10元"]:
+        assert calls_of(await after(request)) == paying(10, "ACC-051"), request
+    assert (await after("What is the balance now?")).inputs == [{"account_id": "ACC-051"}]
+
+
+async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank, start, example):
+    orders = start(example)
+    for worker, request, words in [
+        (orders, f"Refund {ORDER}. Actually, never mind.", "never mind"),
+        (orders, f"Refund {ORDER}. I changed my mind.", "I changed my mind"),
+        (orders, f"Refund {ORDER}, actually don't", "actually don't"),
+        (orders, f"Refund half of {ORDER}", "half"),
+        (orders, f"Refund {ORDER} to store credit", "store credit"),
+        (orders, f"Refund {ORDER}, the shipping only", "the shipping only"),
+        (orders, f"Refund {ORDER} next Friday", "next Friday"),
+        (orders, f"Next Friday, refund {ORDER}", "Next Friday"),
+        (orders, f"{ORDER} 退款一半", "一半"),
+        (bank, "向ACC-011付款10元，算了不付了", "算了不付了"),
+        (bank, "下周五向ACC-011付款10元", "下周五"),
+        (bank, "Pay 20 to ACC-011 every month", "every month"),
+        (bank, "Pay 100 to ACC-041 and ACC-042, split equally", "split equally"),
+    ]:
+        task = await ask(worker, request)
+        assert f"`{words}`" in task.question, request
+        assert (await task.answer("no")).nodes == [], request
+        agreed = await (await ask(worker, request)).answer("yes")
+        assert agreed.waiting.approvals, request
+
+
+async def test_courtesy_reasons_and_descriptions_cost_no_question(start, example):
+    orders = start(example)
+    for request in [
+        f"Refund {ORDER} as soon as possible. Thanks a lot!",
+        f"Refund {ORDER}, it arrived broken",
+        f"Refund the damaged order {ORDER} for me when you get a chance",
+        f"Refund {ORDER}, don't notify the customer",
+        f"麻烦尽快给 {ORDER} 办理退款，谢谢啦",
+        f"算了，{ORDER} 退款吧",
+    ]:
+        [approval] = (await ask(orders, request)).waiting.approvals
+        assert json.loads(approval.arguments) == {"order_id": ORDER}, request
