@@ -31,6 +31,7 @@ from reachnet_agents.worker.blueprint import Blueprint
 from reachnet_agents.worker.conversations import Conversations
 from reachnet_agents.worker.history import WorkingMeter, read_history
 from reachnet_agents.worker.library import Library
+from reachnet_agents.worker.overflow import whole_results
 from reachnet_agents.worker.pointing import with_things_named
 from reachnet_agents.worker.recollection import Recollection
 from reachnet_agents.worker.repertoire import Repertoire
@@ -124,13 +125,14 @@ class Worker(Agent):
         except (UsageError, InputRequired):
             await self._remember(scene_of([], Said(recollection.request), repertoire), assignment)
             raise
+        shown = [result for result in outcome.results if result.call.node != ROUTE_NODE]
         steps = [
             step_of(result, result.call.node not in repertoire.nodes, limits.digest_characters)
-            for result in outcome.results
-            if result.call.node != ROUTE_NODE
+            for result in shown
         ]
+        files = list(whole_results(shown, repertoire.nodes, limits.digest_characters))
         scene = scene_of(outcome.results, attempt.said(outcome), repertoire)
-        result = summarize(outcome, steps, wording, repertoire.nodes)
+        result = summarize(outcome, steps, wording, repertoire.nodes, [f.name for f in files])
         deliveries = [
             await channel.receipt(each, context.task)
             for each in outcome.results
@@ -138,7 +140,7 @@ class Worker(Agent):
         ]
         remembered = await self._remember(scene, assignment)
         result = result.model_copy(update={"scene": remembered, "deliveries": deliveries})
-        content = Content.of(result, result.summary)
+        content = Content.of(result, result.summary, files)
         return Failed(outcome.failure, content) if outcome.failure else content
 
     async def _state(self, assignment: Assignment, request: ActionRequest) -> TaskState:

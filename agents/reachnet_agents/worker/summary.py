@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
+from pydantic import JsonValue
+
 from reachnet.contracts.action import ActionResult, ActionStep
 from reachnet.contracts.base import JsonObject, canonical_json
 from reachnet.nodes.result import NodeResult
@@ -31,7 +33,7 @@ def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> Act
     failure = result.failure
     # A prompt repeats the request and the other steps, and holds our instructions.
     arguments = {"turn": result.call.id} if is_model_turn else result.call.arguments
-    output = failure.message if failure else _BASE64.sub("…", canonical_json(result.value))
+    output = failure.message if failure else _output_of(result.value)
     return ActionStep(
         node=result.call.node,
         state=("rejected" if failure.code == "rejected" else "failed") if failure else "completed",
@@ -42,8 +44,20 @@ def step_of(result: NodeResult, is_model_turn: bool, max_characters: int) -> Act
     )
 
 
+def is_cut(value: JsonValue, max_characters: int) -> bool:
+    return len(_output_of(value)) > min(max_characters, _SHOWN_CHARACTERS)
+
+
+def _output_of(value: JsonValue) -> str:
+    return _BASE64.sub("…", canonical_json(value))
+
+
 def summarize(
-    outcome: Outcome, steps: Sequence[ActionStep], wording: Wording, skills: Container[str]
+    outcome: Outcome,
+    steps: Sequence[ActionStep],
+    wording: Wording,
+    skills: Container[str],
+    files: Sequence[str] = (),
 ) -> ActionResult:
     if any(step.output == outcome.failure for step in steps):
         blocks = [wording.say("step_failed")]  # That step's entry gives the cause.
@@ -55,6 +69,8 @@ def summarize(
         blocks.append(wording.say("answer", answer=literal(outcome.answer)))
     done = (each for each in outcome.results if each.call.node in skills and not each.failure)
     blocks += tables_in([each.value for each in done], wording)
+    if files:
+        blocks.append(wording.say("whole_results", files=wording.listing(files)))
     if outcome.recalled and steps:
         values = (f"{name}={as_text(value)}" for name, value in outcome.recalled.items())
         blocks.append(wording.say("recalled", values=wording.listing(values)))

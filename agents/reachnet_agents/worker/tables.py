@@ -29,6 +29,10 @@ def tables_in(values: Sequence[JsonValue], wording: Wording) -> list[str]:
     return [block for rows in found[-MAX_TABLES:] for block in _table(rows, wording)]
 
 
+def is_abridged(value: JsonValue) -> bool:
+    return any(rows[MAX_ROWS:] for rows in _records(value, 0))
+
+
 def _records(value: JsonValue, depth: int) -> Iterator[list[JsonObject]]:
     if isinstance(value, list):
         rows = [each for each in value if isinstance(each, dict) and "base64" not in each]
