@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from reachnet.a2a.content import Content
+from reachnet.a2a.content import Content, File
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.asking import Waiting
 from reachnet.contracts.evidence import Findings, Skipped
@@ -190,7 +190,20 @@ class Execution:
         }
         result = self.progress(steps).model_copy(update=ending)
         journal = self._ledger.journal if waiting else {}
-        return Outcome(result=result, files=self._files, refused=refused, journal=journal)
+        files = self._files or self._files_of_actions()
+        return Outcome(result=result, files=files, refused=refused, journal=journal)
+
+    def _files_of_actions(self) -> list[File]:
+        """The results that a worker's reply shows only in part. A third party's are not kept."""
+        actions = self.plan.of_kind("act") if self.plan else []
+        return [
+            file
+            for action in actions
+            if (delivery := self._delegation.latest(action.id))
+            and delivery.step.agent not in action.outsiders
+            for file in delivery.content.files
+            if not file.link
+        ]
 
     def _summary_of_actions(self) -> Report | None:
         actions = self._briefing.plan.of_kind("act") if self._briefing else []

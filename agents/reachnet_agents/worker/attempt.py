@@ -1,10 +1,13 @@
 """One run of one task: planned by a model if there is one, and by rules if not."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from reachnet.contracts.action import ActionRequest
 from reachnet.contracts.base import JsonObject, canonical_json
-from reachnet.errors import RunError, StoreUnavailable, UsageError
+from reachnet.errors import InputRequired, RunError, StoreUnavailable, UsageError
 from reachnet.models.chat import ChatModel
 from reachnet.models.planning import pursue
 from reachnet.models.prompt import instructions
@@ -70,7 +73,8 @@ class Attempt:
         )
         failure = None
         try:
-            await performance.run(self.runtime.executor, self.context)
+            with _telling_approver(performance.recalled):
+                await performance.run(self.runtime.executor, self.context)
         except StoreUnavailable:
             raise  # The task is resumed, where a failure would end it half done.
         except RunError as error:
@@ -124,16 +128,17 @@ class Attempt:
         if recalled := meant(self.recollection, self.repertoire, self.interview):
             known.append(f"{instructions(__package__, 'recalled')} {canonical_json(recalled)}")
             self.context.withhold(known[-1], self.recollection.scenes[0].id)
-        pursuit = await pursue(
-            "\n\n".join([self.text, *known]),
-            chat,
-            self.runtime.executor,
-            self.context,
-            max_iterations=self.repertoire.agent.max_iterations,
-            digest_characters=characters,
-            window=window,
-            objection=Objections(self.repertoire, self.text).to,
-        )
+        with _telling_approver(recalled):
+            pursuit = await pursue(
+                "\n\n".join([self.text, *known]),
+                chat,
+                self.runtime.executor,
+                self.context,
+                max_iterations=self.repertoire.agent.max_iterations,
+                digest_characters=characters,
+                window=window,
+                objection=Objections(self.repertoire, self.text).to,
+            )
         results = _in_plan_order((await self._history()).results, pursuit.results)
         used = [value for result in pursuit.results for value in result.call.arguments.values()]
         return Outcome(
@@ -142,6 +147,20 @@ class Attempt:
             pursuit.answer,
             recalled={name: value for name, value in recalled.items() if value in used},
         )
+
+
+@contextmanager
+def _telling_approver(recalled: JsonObject) -> Iterator[None]:
+    """Has each approval name those of its arguments that an earlier request gave."""
+    try:
+        yield
+    except InputRequired as pause:
+        approvals = []
+        for request in pause.waiting.approvals:
+            arguments = json.loads(request.arguments)
+            names = [name for name, value in recalled.items() if arguments.get(name) == value]
+            approvals.append(request.model_copy(update={"recalled": names}) if names else request)
+        raise InputRequired(pause.waiting.model_copy(update={"approvals": approvals})) from pause
 
 
 def _arguments_of(request: ActionRequest) -> JsonObject:

@@ -33,6 +33,8 @@ def list_approvals(as_json: Json = False) -> None:
             show(consignment.shown("en"))
         else:
             show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
+        if approval.recalled:
+            show(f"    Taken from an earlier request: {', '.join(approval.recalled)}.")
         if approval.in_doubt:
             show("    It may already have taken effect, before an interruption or a restore.")
         expires = f"{approval.expires:%Y-%m-%d %H:%M} UTC"

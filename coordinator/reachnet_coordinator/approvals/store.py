@@ -123,6 +123,7 @@ class ApprovalStore:
                 node=request.node,
                 arguments=request.arguments,
                 in_doubt=request.attempt > 0 or row.is_restored,
+                recalled=request.recalled,
                 user=row.user or OPERATOR,
                 holder=row.holder,
                 task=row.task,

@@ -42,6 +42,8 @@ class ApprovalRequest(Contract):
     """Of the prompt. It is no part of what is approved."""
     after: str = ""
     """The agent that failed at this work before it was offered to another. Only for the prompt."""
+    recalled: list[str] = []
+    """The names of the arguments that came from an earlier request. Only for the prompt."""
 
     @property
     def hash(self) -> str:
@@ -59,6 +61,13 @@ class ApprovalRequest(Contract):
 
     @property
     def prompt(self) -> str:
+        if not self.recalled:
+            return self._proposal
+        names = ", ".join(self.recalled)
+        return f"{self._proposal}\n{_PHRASES.say(self.language, 'approval_recalled', names=names)}"
+
+    @property
+    def _proposal(self) -> str:
         key = "approval_again" if self.in_doubt else "approval"
         key = "approval_restored" if self.attempt >= RESTORED_ATTEMPTS else key
         fields = self._approved | {"id": self.id}

@@ -127,6 +127,8 @@ class Approval(Contract):
     """JSON text, exactly as the node will get it."""
     in_doubt: bool
     """An earlier attempt was cut short and may have taken effect."""
+    recalled: list[str] = []
+    """The names of the arguments that came from an earlier request."""
     user: str = "operator"
     """Whose task asks."""
     holder: str

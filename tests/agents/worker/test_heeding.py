@@ -88,6 +88,8 @@ async def test_a_request_that_names_someone_else_does_not_get_the_last_identifie
         assert "`account_id`" in (await after(request)).question, request
     for request in ["Pay 10", "Pay 10 to it", "给它转账10元"]:
         assert calls_of(await after(request)) == paying(10, "ACC-051"), request
+    assert "not stated in this one: account_id." in (await after("Pay 10")).waiting.prompt
+    assert "earlier request" not in (await after("Pay 10 to ACC-051")).waiting.prompt
     assert (await after("What is the balance now?")).inputs == [{"account_id": "ACC-051"}]
 
 
