@@ -56,7 +56,7 @@ def test_no_passage_ends_between_a_question_and_its_answer():
         ("a.csv", "费用\n单位：万元\nTeam,Cost\nSales,12", ("单位：万元", *ROW)),
         ("a.csv", "Team,Cost\nSales,12\nAll figures in USD", ("All figures in USD", *ROW)),
         ("a.md", f"## Costs ($m)\n\n{TABLE}", ("Costs ($m)", *ROW)),
-        ("a.md", f"In millions\n\n{TABLE}", ("In millions", *ROW)),
+        ("a.md", f"In\u00a0millions\n\n{TABLE}", ("In millions", *ROW)),
         ("a.md", f"{TABLE}\n*Amounts in EUR*", (*ROW, "Amounts in EUR")),
         (
             "a.html",
@@ -67,6 +67,11 @@ def test_no_passage_ends_between_a_question_and_its_answer():
 )
 def test_a_row_is_quoted_with_its_tables_unit(name, text, expected):
     assert excerpts(name, text) == [expected]
+
+
+def test_a_title_that_a_note_parts_from_its_table_is_no_answer_by_itself():
+    found = excerpts("a.csv", "Costs ($m)\nThese are drafts.\nTeam,Cost\nSales,12")
+    assert found == [("These are drafts.",), ("Costs ($m)", *ROW)]
 
 
 def test_a_unit_reaches_the_last_row_of_a_long_table_and_not_the_next_table():

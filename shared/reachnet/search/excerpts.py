@@ -87,7 +87,7 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
     for place, span in enumerate(spans):
         if span.kind in ("code", "header") or not _is_readable(span):
             continue
-        if has_table and _is_caption(span):
+        if (has_table or span.quote in passage.headings) and _is_caption(span):
             continue
         before, after = spans[max(0, place - 100) : place], spans[place + 1 : place + 100]
         wanted = _with_context(span, before, after)

@@ -25,7 +25,7 @@ _UNIT = lazy_regex(
 
 def states_unit(text: str) -> bool:
     """Whether it says what a table's figures count, as "in thousands" and 单位：万元 do."""
-    return len(text) <= _LONGEST_CAPTION and bool(_UNIT.search(text))
+    return len(text) <= _LONGEST_CAPTION and bool(_UNIT.search(" ".join(text.split())))
 
 
 def with_column_names(row: str, header: str | None) -> str:
