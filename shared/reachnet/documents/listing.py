@@ -13,7 +13,7 @@ from reachnet.errors import UsageError
 
 MAX_DOCUMENTS = 50_000
 # Raise it when a reader's output changes, so that files are read, and sent to a network, again.
-READING = 2
+READING = 3
 
 _TOOL_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "__MACOSX"}

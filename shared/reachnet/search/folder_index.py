@@ -23,7 +23,7 @@ from reachnet.search.holding import hold_sources
 from reachnet.search.index import Index
 
 # Raise it when passages or terms change, so that old indexes are built again.
-FORMAT = 10
+FORMAT = 11
 BATCH_BYTES = 8 * 2**20
 
 

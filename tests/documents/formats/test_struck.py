@@ -28,6 +28,13 @@ def said(document):
         ("a.rst", "It is :del:`60` 14 days.", ["It is 14 days."]),
         ("a.html", "<p>It is <s>9</s><strike>8</strike><del>6</del> 4.</p>", ["It is 4."]),
         ("a.html", '<p style="text-decoration: line-through">Free.</p><p>Pay.</p>', ["Pay."]),
+        (
+            "a.html",
+            "<style>/* a */ .c1, b.old {color: red; text-decoration: line-through}"
+            ".done .c2 {text-decoration: line-through}</style>"
+            '<p>It is <i class="c0 c1">9</i><b class="old">8</b> <i class="old c2">4</i>.</p>',
+            ["It is 4."],
+        ),
     ],
 )
 def test_struck_text_is_never_quoted(name, text, expected):

@@ -31,6 +31,8 @@ _CHROME_NAME = re.compile(
     re.IGNORECASE,
 )
 _HIDDEN_STYLE = re.compile(r"display: *none|visibility: *hidden|line-through", re.IGNORECASE)
+_STRIKING_RULE = re.compile(r"text-decoration(?:-line)? *:[^;]*line-through", re.IGNORECASE)
+_CLASS_SELECTOR = re.compile(r"([a-z][a-z\d]*)?\.([\w-]+)")
 _STRUCTURED_DATE = re.compile(r'"(date(?:Modified|Published))" *: *"([^"]+)"')
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _MAX_SPAN = 64
@@ -61,10 +63,29 @@ def _metadata_date(page: HtmlElement) -> datetime.date | None:
     return date_in_metadata(fields) or date_in_metadata({"date": bylines[0]} if bylines else {})
 
 
+def _striking_classes(page: HtmlElement) -> set[tuple[str, str]]:
+    """Each with its tag, if the rule has one. Word processors export struck text this way."""
+    sheets = " ".join(page.xpath("//style/text()"))
+    rules = (rule.rpartition("{") for rule in re.sub(r"(?s)/\*.*?(?:\*/|$)", "", sheets).split("}"))
+    return {
+        (found[1] or "", found[2])
+        for selectors, _, declarations in rules
+        if _STRIKING_RULE.search(declarations)
+        for selector in selectors.split(",")
+        if (found := _CLASS_SELECTOR.fullmatch(selector.strip()))
+    }
+
+
+def _is_of(element: HtmlElement, classes: set[tuple[str, str]]) -> bool:
+    names = element.get("class", "").split() if classes else ()
+    return any((tag, name) in classes for name in names for tag in ("", element.tag))
+
+
 def _main(page: HtmlElement) -> HtmlElement:
+    striking = _striking_classes(page)
     for element in list(page.iter()):
         is_hidden = "hidden" in element.attrib or _HIDDEN_STYLE.search(element.get("style", ""))
-        is_unseen = is_hidden and element.tag not in ("html", "body")
+        is_unseen = (is_hidden or _is_of(element, striking)) and element.tag not in ("html", "body")
         if is_unseen or _NEVER_TEXT.fullmatch(str(element.tag)):
             element.drop_tree()
     for path, share in (("//main | //*[@role='main']", 0.2), ("//article", 0.6)):
