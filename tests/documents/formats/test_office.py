@@ -118,3 +118,15 @@ def test_a_formula_with_no_saved_value_is_named_and_a_bare_total_left_out():
     assert shown(document, "text") == ["Team | Cost | Tax", "Sales | 12 | (not calculated)"]
     assert document.problem.startswith("formulas in Costs have no saved value")
     assert reason_in_language(document.problem, "zh").startswith("Costs 中的公式")
+
+
+def test_a_slide_of_two_labelled_columns_keeps_each_fact_under_its_label():
+    def fill(deck):
+        slide = deck.slides.add_slide(deck.slide_layouts[4])
+        texts = ["Couriers", "Swift", "It takes 2 days.", "Cargo", "It takes 6 days."]
+        for placeholder, text in zip(slide.placeholders, texts, strict=True):
+            placeholder.text = text
+
+    passages = read("a.pptx", slides(fill)).passages
+    under = {each.headings[-1]: [span.text for span in each.spans] for each in passages}
+    assert under == {"Swift": ["It takes 2 days."], "Cargo": ["It takes 6 days."]}

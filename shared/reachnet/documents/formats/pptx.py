@@ -1,8 +1,10 @@
 """PowerPoint presentations: each slide's title, text, tables, charts and speaker's notes."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from pptx import Presentation
@@ -18,6 +20,8 @@ from reachnet.documents.formats.tables import row_of, table_blocks
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
+_LABEL = re.compile(r"(?=.*[^\W\d])[^\n\v]{0,39}[^\n\v.。!！]")
+_MAX_SHAPES = 20
 
 
 def read(content: bytes) -> Outline:
@@ -56,7 +60,61 @@ def _slide(slide: Slide) -> Iterator[Block]:
 
 
 def _shapes(shapes: Iterable[Any]) -> Iterator[Block]:
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+    ordered = sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0))
+    columns = _labelled_columns(ordered)
+    in_columns = [shape for column in columns for shape in column]
+    # What belongs to no column goes first, so that it stands under neither label.
+    yield from _in_order(shape for shape in ordered if shape not in in_columns)
+    for label, *body in columns:
+        yield Block("heading", tidy(label.text_frame.text), depth=2)
+        yield from _in_order(body)
+
+
+def _labelled_columns(shapes: Sequence[Any]) -> list[list[Any]]:
+    """Labels side by side, each with what is under it. Read across, their facts would mix."""
+    placed = [shape for shape in shapes if _is_placed(shape) and _has_content(shape)]
+    for first in filter(_is_label, placed[:_MAX_SHAPES]):
+        row = [s for s in placed if _is_label(s) and abs(s.top - first.top) < first.height / 2]
+        row.sort(key=lambda label: label.left)
+        if not row[1:] or any(_overlap(one, other) for one, other in pairwise(row)):
+            continue
+        columns = [[label] for label in row]
+        for shape in (each for each in placed if each.top >= first.top + first.height / 2):
+            above = [column for column in columns if _overlap(column[0], shape)]
+            if len(above) == 1:
+                above[0].append(shape)
+        if all(column[1:] for column in columns):
+            # In a row of key figures, "42%" over "market share" is no heading.
+            return columns if all(any(map(_is_body, column[1:])) for column in columns) else []
+    return []
+
+
+def _is_placed(shape: Any) -> bool:
+    return None not in (shape.left, shape.top, shape.width, shape.height)
+
+
+def _has_content(shape: Any) -> bool:
+    if not shape.has_text_frame:
+        return bool(getattr(shape, "has_table", False) or getattr(shape, "has_chart", False))
+    is_furniture = shape.is_placeholder and shape.placeholder_format.type in _FURNITURE
+    return not is_furniture and bool(tidy(shape.text_frame.text))
+
+
+def _is_label(shape: Any) -> bool:
+    return bool(shape.has_text_frame and _LABEL.fullmatch(shape.text_frame.text.strip()))
+
+
+def _is_body(shape: Any) -> bool:
+    return shape.is_placeholder or not _is_label(shape)
+
+
+def _overlap(one: Any, other: Any) -> bool:
+    shared = min(one.left + one.width, other.left + other.width) - max(one.left, other.left)
+    return bool(shared > min(one.width, other.width) / 4)
+
+
+def _in_order(shapes: Iterable[Any]) -> Iterator[Block]:
+    for shape in shapes:
         role = shape.placeholder_format.type if shape.is_placeholder else None
         if isinstance(shape, GroupShape):
             yield from _shapes(shape.shapes)
