@@ -104,7 +104,11 @@ def test_a_title_and_its_date_are_not_one_sentence(title, date, rule):
         document.add_paragraph(f"{title}\n{date}", "Title")
         document.add_paragraph(rule)
 
-    for name, content in [("a.txt", f"{title}\n{date}\n\n{rule}"), ("a.docx", word(fill))]:
+    for name, content in [
+        ("a.txt", f"{title}\n{date}\n\n{rule}"),
+        ("a.txt", f"{title}\n{date}\n{rule}"),
+        ("a.docx", word(fill)),
+    ]:
         [passage] = read(name, content).passages
         assert passage.headings == (title,)
         assert [(each.focus.text, each.is_dateline) for each in excerpts_of(passage)] == [

@@ -52,12 +52,19 @@ _REPLY = lazy_regex(
 _BETWEEN_TURNS = lazy_regex(
     rf"\n(?=[ \t\u3000>*_]*(?:{_QUESTION_MARK}|{_ANSWER_MARK}))|[?？][*_]+ *\n"
 )
+_DATE_LINE = (
+    r"(?:Effective|(?:Last u|U)pdated|Revised|Published|Issued|Version)\b[^\n]{0,25}\d *$"
+    r"|[自（(]?\d{4} ?[-/年][\d 月日/-]+(?:起?(?:施行|生效|实施|发布|修订))?[）)]? *$"
+    r"|(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4} *$"
+)
 # A short line with no punctuation, above one such as "Version: 2" or "Effective 1 March 2026".
 _FIELD = (
     r"[*_]*(?:[A-Z][a-z]+(?: [A-Za-z]+){0,2}[*_]*:[*_]* +\S|[\u3400-\u9fff]{2,6}[*_]*[:：] *\S"
-    r"|(?:Effective|(?:Last u|U)pdated|Revised|Published|Issued|Version)\b[^\n]{0,25}\d *$"
-    r"|[自（(]?\d{4} ?[-/年][\d 月日/-]+(?:起?(?:施行|生效|实施|发布|修订))?[）)]? *$"
-    r"|(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4} *$)"
+    rf"|{_DATE_LINE})"
+)
+_DATE_ABOVE_TEXT = lazy_regex(
+    rf"[ \t\u3000]*(?:[\u3400-\u9fff]{{2,6}}[:：] *)?(?:{_DATE_LINE})\n(?![a-z起至到前后，])",
+    re.MULTILINE,
 )
 _SHORT_LINE = r"[^\n,.;!?，。；！？、]"
 _ABOVE_FIELD = lazy_regex(
@@ -77,7 +84,10 @@ def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
     ends |= _line_ends_in_run_ons(paragraph, sorted(ends | {0, len(plain)}))
     # A line end within struck text or code has been masked.
     ends |= {end.end() for end in _BETWEEN_TURNS.finditer(paragraph) if plain[end.end() - 1] == " "}
-    ends |= {end for end in heading_line_ends(paragraph) if plain[end - 1] == " "}
+    opening = [0, *heading_line_ends(paragraph)]
+    if date_line := _DATE_ABOVE_TEXT.match(paragraph, opening[-1]):
+        opening.append(date_line.end())
+    ends |= {end for end in opening[1:] if plain[end - 1] == " "}
     spans, start = [], 0
     for end in sorted(ends | {len(plain)}):
         piece = plain[start:end]
