@@ -1,7 +1,7 @@
 """One run of one task: planned by a model if there is one, and by rules if not."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -73,7 +73,7 @@ class Attempt:
         )
         failure = None
         try:
-            with _telling_approver(performance.recalled):
+            with _telling_approver(performance.recalled, performance.unheeded):
                 await performance.run(self.runtime.executor, self.context)
         except StoreUnavailable:
             raise  # The task is resumed, where a failure would end it half done.
@@ -150,8 +150,8 @@ class Attempt:
 
 
 @contextmanager
-def _telling_approver(recalled: JsonObject) -> Iterator[None]:
-    """Has each approval name those of its arguments that an earlier request gave."""
+def _telling_approver(recalled: JsonObject, unheeded: Sequence[str] = ()) -> Iterator[None]:
+    """Has each approval name what an earlier request gave, and what this one says in vain."""
     try:
         yield
     except InputRequired as pause:
@@ -159,7 +159,8 @@ def _telling_approver(recalled: JsonObject) -> Iterator[None]:
         for request in pause.waiting.approvals:
             arguments = json.loads(request.arguments)
             names = [name for name, value in recalled.items() if arguments.get(name) == value]
-            approvals.append(request.model_copy(update={"recalled": names}) if names else request)
+            told = {"recalled": names, "unheeded": list(unheeded)}
+            approvals.append(request.model_copy(update={k: v for k, v in told.items() if v}))
         raise InputRequired(pause.waiting.model_copy(update={"approvals": approvals})) from pause
 
 

@@ -41,6 +41,7 @@ class Performance:
         recollection: Recollection,
     ) -> None:
         self.recalled: JsonObject = {}
+        self.unheeded = list(plan.unfit)
         self._recollection = recollection
         self._plan = plan
         self._repertoire = repertoire
@@ -48,7 +49,6 @@ class Performance:
         self._say = say = interview.wording.say
         self._earlier = [Earlier.of(step) for step in earlier if step.state == "completed"]
         self._results: list[NodeResult] = []
-        self._waived: list[str] = []
         self._answers: dict[str, JsonObject] = {step.id: {} for step in plan.steps}
         self.notes = [say("forbidden", clause=literal(text)) for text in plan.forbidden]
         self.notes += [say("unfit", clause=literal(text)) for text in plan.unfit]
@@ -187,9 +187,9 @@ class Performance:
             return  # The question about a condition shows the whole clause.
         unused = unused_by(step, self._plan, self._repertoire)
         answered = [p for p in self._parameters(step) if p.name in self._answers[step.id]]
-        if texts := [text for text in unused.despite(answered) if text not in self._waived]:
+        if texts := [text for text in unused.despite(answered) if text not in self.unheeded]:
             self._interview.go_on(f"{step.id}:unused", "go_without", texts)
-            self._waived += texts
+            self.unheeded += texts
             self.notes += [self._say("unfit", clause=literal(text)) for text in texts]
 
     def _place(self, parameter: Parameter) -> JsonValue:

@@ -35,6 +35,8 @@ def list_approvals(as_json: Json = False) -> None:
             show(f"{approval.id}  {approval.agent} runs {approval.node} with {approval.arguments}")
         if approval.recalled:
             show(f"    Taken from an earlier request: {', '.join(approval.recalled)}.")
+        if approval.unheeded:
+            show(f"    It ignores this part of the request: {'; '.join(approval.unheeded)}.")
         if approval.in_doubt:
             show("    It may already have taken effect, before an interruption or a restore.")
         expires = f"{approval.expires:%Y-%m-%d %H:%M} UTC"

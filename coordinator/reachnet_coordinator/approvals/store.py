@@ -124,6 +124,7 @@ class ApprovalStore:
                 arguments=request.arguments,
                 in_doubt=request.attempt > 0 or row.is_restored,
                 recalled=request.recalled,
+                unheeded=request.unheeded,
                 user=row.user or OPERATOR,
                 holder=row.holder,
                 task=row.task,

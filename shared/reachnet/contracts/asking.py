@@ -44,6 +44,8 @@ class ApprovalRequest(Contract):
     """The agent that failed at this work before it was offered to another. Only for the prompt."""
     recalled: list[str] = []
     """The names of the arguments that came from an earlier request. Only for the prompt."""
+    unheeded: list[str] = []
+    """The parts of the request that no call carries out. Only for the prompt."""
 
     @property
     def hash(self) -> str:
@@ -61,10 +63,12 @@ class ApprovalRequest(Contract):
 
     @property
     def prompt(self) -> str:
-        if not self.recalled:
-            return self._proposal
-        names = ", ".join(self.recalled)
-        return f"{self._proposal}\n{_PHRASES.say(self.language, 'approval_recalled', names=names)}"
+        lines = [self._proposal]
+        if names := ", ".join(self.recalled):
+            lines.append(_PHRASES.say(self.language, "approval_recalled", names=names))
+        if parts := ", ".join(map(canonical_json, self.unheeded)):
+            lines.append(_PHRASES.say(self.language, "approval_unheeded", parts=parts))
+        return "\n".join(lines)
 
     @property
     def _proposal(self) -> str:

@@ -129,6 +129,8 @@ class Approval(Contract):
     """An earlier attempt was cut short and may have taken effect."""
     recalled: list[str] = []
     """The names of the arguments that came from an earlier request."""
+    unheeded: list[str] = []
+    """The parts of the request that no call carries out."""
     user: str = "operator"
     """Whose task asks."""
     holder: str
