@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from reachnet.text.chat import is_chat, is_courtesy, signature_in, without_idioms
 from reachnet.text.patterns import lazy_regex
 from reachnet.text.phrases import END, QUOTED, START, any_phrase, blanked, half_width
 from reachnet_agents.worker.arguments.shapes import dates, periods_in
@@ -83,10 +84,19 @@ class Clause:
     is_later: bool
     """That word is one such as "then"."""
     forbids: bool
+    is_signature: bool = False
+
+    @property
+    def is_courtesy(self) -> bool:
+        return self.is_signature or is_courtesy(self.text)
+
+    @property
+    def is_chat(self) -> bool:
+        return self.is_signature or is_chat(self.text)
 
     @property
     def is_condition(self) -> bool:
-        return bool(_ONLY_CONDITION.match(self.text))
+        return bool(_ONLY_CONDITION.match(without_idioms(self.text, "\0")))
 
     @property
     def is_statement(self) -> bool:
@@ -114,9 +124,10 @@ def split(request: str, whole_phrases: Iterable[str] = ()) -> list[Clause]:
     for joint in [*_JOINT.finditer(masked), None]:
         end = joint.start() if joint else len(request)
         if text := request[start:end].strip():
-            forbids = bool(_FORBIDDING.search(masked[start:end].strip()))
+            forbids = bool(_FORBIDDING.search(without_idioms(masked[start:end]).strip()))
             first = request.index(text, start)
-            clauses.append(Clause(first, first + len(text), text, joined, later, forbids))
+            signs = text.rstrip(".") == signature_in(request).rstrip(".")
+            clauses.append(Clause(first, first + len(text), text, joined, later, forbids, signs))
             joined = later = False
         if joint:
             later = later or bool(joint["then"])
@@ -129,8 +140,9 @@ def would_split(phrase: str) -> bool:
 
 
 def joined_in(clauses: list[Clause]) -> set[Clause]:
-    """Those on either side of a word such as "and"."""
-    return {clause for pair in pairwise(clauses) if pair[1].is_joined for clause in pair}
+    """Those on either side of a word such as "and", which in "go ahead and…" joins nothing."""
+    pairs = (pair for pair in pairwise(clauses) if pair[1].is_joined)
+    return {clause for pair in pairs for clause in pair if not clause.is_courtesy}
 
 
 def _in_order_of_time(clauses: list[Clause], request: str) -> list[Clause]:
@@ -145,4 +157,4 @@ def _in_order_of_time(clauses: list[Clause], request: str) -> list[Clause]:
 
 
 def states_condition(text: str) -> bool:
-    return bool(re.search(_CONDITION, QUOTED.sub(" ", text), re.IGNORECASE))
+    return bool(re.search(_CONDITION, without_idioms(QUOTED.sub(" ", text)), re.IGNORECASE))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reachnet.text.chat import may_be_chat
 from reachnet.text.mood import is_inquiry
-from reachnet.text.provisos import retracts
+from reachnet.text.provisos import qualifies, retracts
 from reachnet.text.references import codes_in
 from reachnet_agents.worker.arguments.unused import Unused, own_terms
 from reachnet_agents.worker.clauses import Clause, split
@@ -17,7 +18,8 @@ def unused_by(step: Step, plan: Plan, repertoire: Repertoire) -> Unused:
     """What the step's own clause says, and no step takes."""
     skills = list(dict.fromkeys(each.skill for each in plan.steps))
     clauses = split(step.text)
-    remarks = [c.text for c in clauses if clauses[1:] and (c.is_statement or is_inquiry(c.text))]
+    vocabulary = Vocabulary(repertoire)
+    remarks = [each.text for each in clauses if clauses[1:] and _only_remarks(each, vocabulary)]
     return _unused(step.text, skills, repertoire, [*plan.unfit, *remarks])
 
 
@@ -52,10 +54,11 @@ class Asides:
         )
 
     def _bears(self, aside: Clause) -> bool:
-        if aside.is_statement or is_inquiry(aside.text):
+        if _only_remarks(aside, self.vocabulary):
             return False
         unused = self._unused(aside)
-        return bool(unused.provisos or (unused.words and self._follows_an_effect(aside)))
+        says_more = unused.words or unused.has_number or qualifies(aside.text)
+        return bool(unused.provisos or (says_more and self._follows_an_effect(aside)))
 
     def _forbids_a_wish(self, aside: Clause) -> bool:
         """As "don't" and 不付了 do, which name no other skill and no other thing."""
@@ -72,6 +75,13 @@ class Asides:
         repertoire = self.vocabulary.repertoire
         skills = [skill for wish in self.wishes for skill in repertoire.skills(wish.offer)]
         return _unused(aside.text, skills, repertoire)
+
+
+def _only_remarks(clause: Clause, vocabulary: Vocabulary) -> bool:
+    if clause.is_statement or is_inquiry(clause.text):
+        return True
+    is_chat = clause.is_chat or may_be_chat(clause.text)
+    return is_chat and not vocabulary.names_action(clause.text)
 
 
 def _unused(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reachnet.contracts.base import JsonObject
 from reachnet.errors import UsageError
 from reachnet.text.mood import is_inquiry
+from reachnet.text.references import codes_in
 from reachnet_agents.worker.arguments.corrections import corrected
 from reachnet_agents.worker.arguments.leftovers import leftovers
 from reachnet_agents.worker.arguments.qualifiers import Topic
@@ -72,7 +73,9 @@ class Planner:
             steps_for(wishes, self.repertoire, given, banned),
             given,
             forbidden=[clause.text for clause in forbidden if clause not in retracting],
-            unfit=list(dict.fromkeys([*(clause.text for clause in unfit), *waived])),
+            unfit=list(
+                dict.fromkeys([*(c.text for c in unfit if not _is_only_polite(c)), *waived])
+            ),
             falls_short=falls_short,
         )
 
@@ -118,3 +121,8 @@ class Planner:
         if conditions:
             self.interview.go_on("go-without", "go_without", conditions)
         return conditions
+
+
+def _is_only_polite(clause: Clause) -> bool:
+    """The reply need not say that "thanks" was not acted on."""
+    return clause.is_courtesy and not codes_in(clause.text)

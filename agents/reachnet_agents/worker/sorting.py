@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from reachnet.text.chat import may_be_chat, without_idioms
 from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
 from reachnet.text.patterns import lazy_regex
-from reachnet.text.phrases import half_width, without_filler
-from reachnet.text.provisos import provisos_in, retracts
+from reachnet.text.phrases import without_filler
+from reachnet.text.provisos import provisos_in, qualifies, retracts
 from reachnet.text.references import codes_in, only_looks_again, refers_back
 from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
 from reachnet_agents.worker.arguments.mentions import mentions
@@ -51,7 +52,7 @@ class Sorter:
         unfit: list[Clause] = []
         waiting: list[str] = []
         open_end: int | None = None
-        remarks = self._remarks(clauses)
+        remarks = [*self._remarks(clauses), *self._chat(clauses)]
         for number, clause in enumerate(clauses):
             if open_end and open_end <= clause.start:
                 longer = replace(wishes[-1], text=wishes[-1].text + request[open_end : clause.end])
@@ -99,16 +100,34 @@ class Sorter:
             return [clause for clause in clauses if clause.is_statement or clause not in aimed]
         return [c for c in clauses if c not in asking and (c not in joined or c.is_statement)]
 
+    def _chat(self, clauses: list[Clause]) -> list[Clause]:
+        """Beside a plain request, "thanks in advance" asks for no message to be sent."""
+        if not clauses[1:]:
+            return []
+        others = [clause for clause in clauses if not self._asks_plainly(clause)]
+        chat = [clause for clause in others if clause.is_chat and not is_inquiry(clause.text)]
+        named = {name for clause in clauses for name in self.vocabulary.named(clause.text)}
+        if any(map(self.repertoire.is_dangerous, named)):
+            # The approval shows these, so one that is wrongly taken for chat is still seen.
+            joined = joined_in(clauses)
+            chat += [c for c in others if c not in joined and _may_be_chat(c)]
+        if len(others) < len(clauses):
+            return chat
+        courtesies = [clause for clause in chat if clause.is_courtesy]
+        return courtesies if len(courtesies) < len(clauses) else []
+
     def _amends(self, wishes: list[Wish], clause: Clause) -> bool:
         """After a refund, "I changed my mind" and "the shipping only" ask for no other skill."""
         if not (wishes and self.repertoire.is_dangerous(wishes[-1].offer)):
             return False
-        is_proviso = provisos_in(half_width(clause.text)) and not self._asks_plainly(clause)
+        plain = without_idioms(clause.text)
+        is_proviso = (provisos_in(plain) or qualifies(plain)) and not self._asks_plainly(clause)
         is_proviso = is_proviso and not (clause.is_joined or is_inquiry(clause.text))
         return bool(is_proviso) or (retracts(clause.text) and not codes_in(clause.text))
 
     def _asks_plainly(self, clause: Clause) -> bool:
-        saying = Saying(own_words(clause.text), self.vocabulary)
+        text = without_idioms(clause.text)
+        saying = Saying(own_words(text), self.vocabulary)
         says_deed = not is_inquiry(clause.text) and saying.actions()
         return self.vocabulary.names_action(clause.text) or bool(says_deed)
 
@@ -178,3 +197,7 @@ class Sorter:
         for parameters in self.repertoire.parameters.values() if may_exclude(text) else ():
             if mentions(parameters, text) or exclusions(parameters, text):
                 yield from read(parameters, text).excluded
+
+
+def _may_be_chat(clause: Clause) -> bool:
+    return may_be_chat(clause.text) and not is_inquiry(clause.text)

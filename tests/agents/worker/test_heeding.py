@@ -49,6 +49,8 @@ async def test_an_amount_is_read_with_its_scale(bank):
         ("给ACC-011转账2千元", 2_000),
         ("给ACC-011转账1万5", 15_000),
         ("给ACC-011转账两百五十元", 250),
+        ("给ACC-011转账两百五", 250),
+        ("给ACC-011转账三千二，谢谢", 3_200),
     ]:
         assert calls_of(await ask(bank, request)) == paying(amount), request
 
@@ -62,6 +64,7 @@ async def test_a_number_that_is_something_else_is_no_amount(bank):
         "Pay 50 cents to ACC-011",
         "给ACC-011转账发票4471",
         "给ACC-011转账3千多元",
+        "给ACC-011转账两三百元",
     ]:
         task = await ask(bank, request)
         assert "`amount`" in task.question, request
@@ -105,6 +108,12 @@ async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank,
         (orders, f"Refund {ORDER} next Friday", "next Friday"),
         (orders, f"Next Friday, refund {ORDER}", "Next Friday"),
         (orders, f"{ORDER} 退款一半", "一半"),
+        (orders, f"Refund {ORDER}, to my other card", "to my other card"),
+        (orders, f"Refund {ORDER}, store credit is fine", "store credit is fine"),
+        (orders, f"{ORDER} 我要退款，扣掉运费", "扣掉运费"),
+        (bank, "Pay 200 to ACC-011, sorry I meant 300", "sorry I meant 300"),
+        (bank, "Pay 200 to ACC-011. Sorry, wrong account.", "wrong account"),
+        (bank, "下班以后向ACC-011付款10元", "下班以后"),
         (bank, "向ACC-011付款10元，算了不付了", "算了不付了"),
         (bank, "下周五向ACC-011付款10元", "下周五"),
         (bank, "Pay 20 to ACC-011 every month", "every month"),
@@ -126,6 +135,44 @@ async def test_courtesy_reasons_and_descriptions_cost_no_question(start, example
         f"Refund {ORDER}, don't notify the customer",
         f"麻烦尽快给 {ORDER} 办理退款，谢谢啦",
         f"算了，{ORDER} 退款吧",
+        f"Good morning! I'd like a refund for {ORDER}, if that's okay.",
+        f"Sorry to bother you, but please refund {ORDER}. Have a lovely weekend!",
+        f"Hey team, quick one: refund {ORDER}. Thanks in advance.",
+        f"Go ahead and refund {ORDER}, no further action needed. Kind regards, Maria",
+        f"Refund {ORDER} whenever you have a second, and let me know.",
+        f"打扰一下，{ORDER} 我要退款，给您添麻烦了。",
+        f"方便的话给 {ORDER} 办理退款，改天请你吃饭",
+        f"{ORDER} 质量太差，我要退款！",
     ]:
         [approval] = (await ask(orders, request)).waiting.approvals
         assert json.loads(approval.arguments) == {"order_id": ORDER}, request
+
+
+async def test_a_real_condition_is_no_courtesy(bank):
+    for condition in ["if you can find the invoice", "if it's okay with Sam"]:
+        assert "has a condition" in (await ask(bank, f"Pay 5 to ACC-011 {condition}")).question
+
+
+async def test_words_that_describe_a_choice_may_mean_another_thing(start, tmp_path):
+    write_skill(
+        tmp_path,
+        folder="restart_service",
+        description="Restarts a service. 重启服务。",
+        triggers=["restart", "重启"],
+        parameters=taking("service", service={"type": "string", "enum": ["billing", "search"]}),
+        security={"write_scope": ["log"]},
+    )
+    (tmp_path / "log").touch()
+    worker = start(write_agent(tmp_path, '[scopes.log]\npaths = ["log"]\n'))
+    assert "`staging`" in (await ask(worker, "Restart the staging billing")).question
+    assert "测试环境" in (await ask(worker, "重启测试环境的 billing")).question
+
+
+async def test_a_remark_costs_no_question_and_the_approver_sees_it(bank):
+    for request, remark in [
+        ("Please pay 10 to ACC-011, finance has signed off. Thanks!", "finance has signed off"),
+        ("请向ACC-011付款10元，财务已审批。谢谢！", "财务已审批"),
+    ]:
+        [approval] = (await ask(bank, request)).waiting.approvals
+        assert approval.unheeded == [remark]
+        assert f'"{remark}"' in approval.prompt

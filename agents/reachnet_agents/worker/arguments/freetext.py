@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from reachnet.text.chat import is_courtesy
 from reachnet.text.patterns import kept_regex, lazy_regex
 from reachnet.text.phrases import END, START, any_phrase, blanked, half_width, without_filler
 from reachnet.text.places import place_in
@@ -28,6 +29,7 @@ _TRAILING = lazy_regex(
     rf"(?:[\s,;.。、]|{START}(?:with|and|an?|the|at|as|in|on|to|for|from|of|is|please){END})+$",
     re.IGNORECASE,
 )
+_ANNOUNCING = lazy_regex(r"\b(?:an?|one) (?:\w+ )?(?:request|favou?r|thing)$", re.IGNORECASE)
 _MAX_NAME_WORDS = 4
 _TAKEN = "\0"
 
@@ -105,9 +107,15 @@ def _unlabelled_lead(parameter: Parameter, text: str) -> tuple[int, int] | None:
             following = text[found.end() :]
             # In "of ticket T-12", the word only labels a value that is taken.
             is_label = not parameter.is_prose and re.match(r" [a-z]+ #?\0", following)
-            if not is_label and without_filler(following[:200]):
+            is_opening = found[0] == ":" and _only_greets(text[: found.start()])
+            if not (is_label or is_opening) and without_filler(following[:200]):
                 return found.span()
     return None
+
+
+def _only_greets(text: str) -> bool:
+    """As "Hi team, quick one" does, so that the request itself follows its colon."""
+    return all(is_courtesy(part) or _ANNOUNCING.search(part) for part in text.split(","))
 
 
 def _mention(

@@ -28,7 +28,10 @@ _ALONE = rf"{START}(?<![A-Za-z0-9][-./@])(?<![0-9]:)(?:%s){END}(?![-./@][A-Za-z0
 _NUMBER = lazy_regex(_ALONE % r"-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
 _KILO = lazy_regex("千[克米瓦卡]")
 _MONEY_IN_CHINESE = lazy_regex(
-    r"(?<![\d点几数百千万])[零一二两三四五六七八九十百千万亿]+(?=元|块钱)"
+    # 两三百 is a range. With a scale in it, as in 两百五, a sum needs no unit.
+    r"(?<![\d点几数百千万])(?![零十百千万亿一二两三四五六七八九]{0,20}?[一二两三四五六七八九]{2})"
+    r"[零一二两三四五六七八九十百千万亿]+"
+    r"(?:(?=元|块)|(?:(?<=[百千万])|(?<=[百千万].)|(?<=[百千].十))(?=$|[,。!给到吧]))"
 )
 _IN_WORDS = r"(?<![\w-])(?<!ty )(?<!red )(?<!red and )(?<!sand )"
 _IN_WORDS += r"(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"

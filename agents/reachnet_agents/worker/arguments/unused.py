@@ -10,10 +10,11 @@ from functools import cache, cached_property
 
 from reachnet.routing.candidate import Candidate
 from reachnet.routing.synonyms import other_words_for
+from reachnet.text.chat import without_idioms
 from reachnet.text.language import HAN
 from reachnet.text.notices import notice_in
 from reachnet.text.patterns import lazy_regex
-from reachnet.text.phrases import END, QUOTED, START, blanked, half_width, name_words, phrase
+from reachnet.text.phrases import END, QUOTED, START, blanked, name_words, phrase
 from reachnet.text.provisos import is_of_time, provisos_in
 from reachnet.text.references import kind_in_chinese
 from reachnet.text.terms import FUNCTION_WORDS, stem, terms_of, word_list
@@ -95,19 +96,26 @@ class Unused:
             return []
         return [span for span in self.words if span[0] >= verb.end() or HAN.match(verb[0])]
 
+    @property
+    def has_number(self) -> bool:
+        return _NUMBER in self._rest
+
     def names_a_party(self, noun: str) -> bool:
         """As "Bob's", "to my landlord", "the savings account" and 张三的 do."""
         rest = self._rest
         owned = re.compile(rf"的| {phrase(noun)}|{kind_in_chinese(noun) or '(?!)'}", re.IGNORECASE)
-        return any(
-            re.search(r"['’]s$", rest[start:end])
+        parties = (
+            start
+            for start, end in self.words
+            if re.search(r"['’]s$", rest[start:end])
             or owned.match(rest, end)
             or _NAME_IN_CHINESE.match(rest, start)
             or (rest[start].isupper() and rest[start:end].istitle() and rest[:start].strip())
-            or _BEFORE_A_PARTY.search(rest, 0, start)
-            for start, end in self.words
-            if not notice_in(self.text[:start])
+            or _BEFORE_A_PARTY.search(rest, max(0, start - 16), start)
         )
+        # What follows "tell the customer" is the news.
+        first = next(parties, None)
+        return first is not None and not notice_in(self.text[:first])
 
     def doubts(self, number: Mention) -> bool:
         """Whether it belongs to other words, as in "invoice 4471", "10%" and "in 3 days"."""
@@ -143,7 +151,7 @@ class Unused:
 
     @cached_property
     def _rest(self) -> str:
-        rest = half_width(self.text)
+        rest = without_idioms(self.text)
         spans = [found.span() for form in (QUOTED, _REASON) for found in form.finditer(rest)]
         spans += [(at, at + len(p)) for p in self.settled if (at := self.text.find(p)) >= 0]
         for parameters in self.skills:
@@ -185,6 +193,9 @@ class Unused:
 
 
 def _mark_of(parameter: Parameter) -> str:
+    # An identifier settles which thing is meant, where "the staging gateway" may be another.
+    if parameter.kind == "choice":
+        return _VALUE
     if parameter.is_code or parameter.is_subject or parameter.kind == "pattern":
         return _THING
     return _NUMBER if parameter.kind == "number" else _VALUE
