@@ -1,7 +1,9 @@
 """Removes old tasks that have ended, with all that their store keeps by task."""
 
+import math
 import re
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
@@ -164,8 +166,11 @@ def _remove(
     gone, keyed = set(), set()
     query = select(TASKS.c.id, TASKS.c.user, TASKS.c.context, TASKS.c.task)
     rows = db.execute(query.where(TASKS.c.id.in_(before)).order_by(TASKS.c.updated.desc())).all()
+    untold = set(db.scalars(select(NOTIFICATIONS.c.task).where(NOTIFICATIONS.c.task.in_(before))))
+    last_used = _last_uses(db, {row.context for row in rows})
     for task, user, context, content in rows:
-        if task in sweep.needed or _is_in_use(db, task, user, context, before[task]):
+        has_gone_on = last_used[user, context] >= _nanoseconds(before[task])
+        if task in sweep.needed or task in untold or has_gone_on:
             if holds_goals:
                 sweep.note(content)
             continue
@@ -179,16 +184,14 @@ def _remove(
     return gone
 
 
-def _is_in_use(db: Connection, task: str, user: str, context: str, before: float) -> bool:
-    """Its caller has yet to be notified, or its conversation has gone on."""
-    if db.scalar(select(exists().where(NOTIFICATIONS.c.task == task))):
-        return True
-    # Filtered here, or SQLite would walk all the user's tasks instead of the context's few.
-    others = select(TASKS.c.user, TASKS.c.state, TASKS.c.updated).where(TASKS.c.context == context)
-    return any(
-        whose == user and (state not in TERMINAL_TASK_STATES or updated >= _nanoseconds(before))
-        for whose, state, updated in db.execute(others).all()
-    )
+def _last_uses(db: Connection, contexts: Set[str]) -> dict[tuple[str, str], float]:
+    """For each user's conversation. One with an unfinished task is in use at any time."""
+    query = select(TASKS.c.user, TASKS.c.context, TASKS.c.state, TASKS.c.updated)
+    uses: dict[tuple[str, str], float] = defaultdict(float)
+    for user, context, state, updated in db.execute(query.where(TASKS.c.context.in_(contexts))):
+        used = updated if state in TERMINAL_TASK_STATES else math.inf
+        uses[user, context] = max(uses[user, context], used)
+    return uses
 
 
 def _delete(name: str, tasks: Sequence[str], db: Connection) -> None:
