@@ -54,7 +54,10 @@ _FORBIDDING = lazy_regex(
     r"|(?:^|[说先就我们户也]|算了)不(?![要买想用对好行去来住见])\w\w?了$",
     re.IGNORECASE,
 )
-_CONDITION = rf"{START}(?:if|unless|in case|provided|only when){END}|如果|假如|要是|若|除非|的话"
+_CONDITION = (
+    rf"{START}(?:if|unless|in case|provided|assuming|as long as|only (?:when|after|once)){END}"
+    r"|如果|假如|要是|若|除非|的话|前提是"
+)
 _ONLY_CONDITION = lazy_regex(rf"(?:only )?(?:{_CONDITION})", re.IGNORECASE)
 _STATEMENT = lazy_regex(
     r"^(?:(?:it|this|that|they|i|we|[a-z]+-[\d-]+|(?:the|my|our|this|that)(?: \w+){1,3}?)"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reachnet.text.chat import may_be_chat
 from reachnet.text.mood import is_inquiry
 from reachnet.text.provisos import qualifies, retracts
 from reachnet.text.references import codes_in
@@ -16,11 +15,18 @@ from reachnet_agents.worker.vocabulary import Vocabulary
 
 def unused_by(step: Step, plan: Plan, repertoire: Repertoire) -> Unused:
     """What the step's own clause says, and no step takes."""
-    skills = list(dict.fromkeys(each.skill for each in plan.steps))
-    clauses = split(step.text)
-    vocabulary = Vocabulary(repertoire)
-    remarks = [each.text for each in clauses if clauses[1:] and _only_remarks(each, vocabulary)]
-    return _unused(step.text, skills, repertoire, [*plan.unfit, *remarks])
+    remarks = [each.text for each in _remarks_in(step, repertoire)]
+    return _unused(step.text, _skills_of(plan), repertoire, [*plan.unfit, *remarks])
+
+
+def passed_over(step: Step, plan: Plan, repertoire: Repertoire) -> list[str]:
+    """The remarks that were routed with the step, and say more than its call does."""
+    words = _unused(step.text, _skills_of(plan), repertoire, plan.unfit).words
+    return [
+        remark.text
+        for remark in _remarks_in(step, repertoire)
+        if not remark.is_courtesy and any(remark.start <= at < remark.end for at, _ in words)
+    ]
 
 
 @dataclass(frozen=True)
@@ -77,11 +83,19 @@ class Asides:
         return _unused(aside.text, skills, repertoire)
 
 
+def _skills_of(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(each.skill for each in plan.steps))
+
+
+def _remarks_in(step: Step, repertoire: Repertoire) -> list[Clause]:
+    clauses, vocabulary = split(step.text), Vocabulary(repertoire)
+    return [each for each in clauses if clauses[1:] and _only_remarks(each, vocabulary)]
+
+
 def _only_remarks(clause: Clause, vocabulary: Vocabulary) -> bool:
     if clause.is_statement or is_inquiry(clause.text):
         return True
-    is_chat = clause.is_chat or may_be_chat(clause.text)
-    return is_chat and not vocabulary.names_action(clause.text)
+    return clause.is_chat and not vocabulary.names_action(clause.text)
 
 
 def _unused(

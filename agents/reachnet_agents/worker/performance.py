@@ -18,7 +18,7 @@ from reachnet_agents.worker.arguments.reading import Reading, read
 from reachnet_agents.worker.asking import Interview
 from reachnet_agents.worker.clauses import states_condition
 from reachnet_agents.worker.granted import REQUEST
-from reachnet_agents.worker.heeding import unused_by
+from reachnet_agents.worker.heeding import passed_over, unused_by
 from reachnet_agents.worker.plan import Plan, Step
 from reachnet_agents.worker.procedures import bind
 from reachnet_agents.worker.recollection import Recollection
@@ -191,6 +191,8 @@ class Performance:
             self._interview.go_on(f"{step.id}:unused", "go_without", texts)
             self.unheeded += texts
             self.notes += [self._say("unfit", clause=literal(text)) for text in texts]
+        remarks = passed_over(step, self._plan, self._repertoire)
+        self.unheeded += [text for text in remarks if text not in self.unheeded]
 
     def _place(self, parameter: Parameter) -> JsonValue:
         """From a remark, as in "I moved to 5 Elm Road, so update it"."""

@@ -108,7 +108,7 @@ class Sorter:
         chat = [clause for clause in others if clause.is_chat and not is_inquiry(clause.text)]
         named = {name for clause in clauses for name in self.vocabulary.named(clause.text)}
         if any(map(self.repertoire.is_dangerous, named)):
-            # The approval shows these, so one that is wrongly taken for chat is still seen.
+            # These are only kept from routing. One that follows the effect is still asked about.
             joined = joined_in(clauses)
             chat += [c for c in others if c not in joined and _may_be_chat(c)]
         if len(others) < len(clauses):
@@ -121,9 +121,16 @@ class Sorter:
         if not (wishes and self.repertoire.is_dangerous(wishes[-1].offer)):
             return False
         plain = without_idioms(clause.text)
-        is_proviso = (provisos_in(plain) or qualifies(plain)) and not self._asks_plainly(clause)
+        is_proviso = bool(provisos_in(plain)) and not self._asks_plainly(clause)
+        is_proviso |= qualifies(plain) and not self._asks_another(wishes[-1], clause)
         is_proviso = is_proviso and not (clause.is_joined or is_inquiry(clause.text))
-        return bool(is_proviso) or (retracts(clause.text) and not codes_in(clause.text))
+        return is_proviso or (retracts(clause.text) and not codes_in(clause.text))
+
+    def _asks_another(self, wish: Wish, clause: Clause) -> bool:
+        """After a refund, 退给我同事 has the refund's own verb, and asks for no second one."""
+        others = self.vocabulary.named(clause.text) - {wish.offer}
+        is_placed = self.vocabulary.by_place(own_words(clause.text))
+        return bool(others or is_placed or codes_in(clause.text))
 
     def _asks_plainly(self, clause: Clause) -> bool:
         text = without_idioms(clause.text)

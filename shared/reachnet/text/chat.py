@@ -51,9 +51,9 @@ _COURTESY = lazy_regex(
 _TELLING = lazy_regex(
     rf"{START}(?:(?:it|that|he|she|there|everything|all)['’]s|[a-z]+['’](?:re|ve|m)|is|are|was|were"
     r"|looks|seems|works|keeps|(?:all|already|long) (?:[a-z]+ed|done|set|clear)"
-    r"|wrong (?:size|colou?r|item|model)|too \w+|broken|damaged|faulty"
-    rf"|[a-z]+['’]s (?:request|wish|orders)){END}"
-    r"|\w ?\w[了啦]$|[太很挺]\w|[都正还]在\w|好像|一切"
+    r"|wrong (?:size|colou?r|item|model)|too \w+|broken?|damaged|faulty|ha(?:s|ve) [a-z]+ed"
+    rf"|doesn['’]t|[a-z]+['’]s (?:request|wish|orders)){END}"
+    r"|\w ?\w[了啦]$|[太很挺已]\w|[都正还]在\w|好像|一切"
     r"|是\w{1,6}的$|[没有]啥?(?:问题|反应|响应)|不(?:合适|喜欢|满意)",
     re.IGNORECASE,
 )

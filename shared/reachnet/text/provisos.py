@@ -22,7 +22,7 @@ _WHEN = (
     r"|(?:下+个?|这个?|本|(?<![上每]))(?:周|星期|礼拜)[一二三四五六日天]|下+个?(?:周|星期|礼拜|月)"
     r"|[明后][天年早晚]|今晚|[月年][底末初]|周末|稍后|晚[点些]|过[几两][天周]|改天|待会|每个?[天日周月年]"
     rf"|{_HAN_COUNT}个?(?:分钟|小时|天|周|月)[以之]?后|{_HAN_COUNT}月{_HAN_COUNT}[日号]"
-    r"|(?:[上下]班|[午晚]饭|过完?[年节]|开完?会)[以之]?后|半夜|夜[里间]|凌晨"
+    r"|[\u3400-\u9fff]{2,12}以后|\w?[班饭年节会]之?后|没\w{1,6}(?=就)|半夜|夜[里间]|凌晨"
     rf"|[上下]午{_HAN_COUNT}点|{_FIGURE}点"
 )
 _HOW_MUCH = (
@@ -40,10 +40,11 @@ _PROVISO = lazy_regex(f"{_WHEN}|{_HOW_MUCH}", re.IGNORECASE)
 _RETRACTING = lazy_regex(
     rf"{START}(?:never ?mind|nvm|forget (?:it|that|about)|(?:scratch|scrap|strike|cancel|ignore"
     r"|disregard) (?:that|this)(?! \w)|changed? (?:my|our|of) mind|take (?:that|it) back|kidding"
-    r"|joking|second thoughts?|hold on|hang on|wrong (?:account|amount|number|one|person|chat))"
+    r"|joking|second thoughts?|hold on|hang on|wrong (?:account|amount|number|one|person|chat)"
+    r"|meant for|already (?:did|done|paid)|leave it(?= for now|$))"
     rf"{END}|^(?:\w+ )?(?:no|nope|wait|stop|don['’]?t|w?h?oops|disregard|abort|cancel|maybe not)$"
-    r"|^(?:还是|先)?取消[吧了]?$|我[搞弄说打]错了"
-    r"|算了|当我没[说提讲]|先[放搁]着|再(?:想想|考虑)|开玩笑|改主意|反悔|撤回|作罢|^(?:等等|等一?下|慢着|不对|不)$",
+    r"|^(?:还是|先)?取消[吧了]?$|[搞弄说打看]错了|发错[群人]|已经?\w过了"
+    r"|算了|当我没[说提讲]|先\w着|再(?:想想|考虑)|开玩笑|改主意|反悔|撤回|作罢|^[哦啊]?(?:等等|等一?下|慢着|不对|不)$",
     re.IGNORECASE,
 )
 _QUALIFYING = lazy_regex(
@@ -52,8 +53,8 @@ _QUALIFYING = lazy_regex(
     # "Store credit is fine" states a preference, where "that would be great" only thanks.
     r"|(?!(?:it|that|this|everything|all|you)\b).{1,60} (?:is|are|would be|will be)"
     r" (?:fine|ok|okay|good|great|best|better|nice|perfect|preferred)"
-    r"|请?(?:用(?!户)|[从按走]|扣[掉除]|[减除]去|[退转打][到回至]|换成)\w"
-    r"|\w{2,8}除外$|一(\w)一\1",
+    r"|请?(?:用(?!户)|[从按走]|扣[掉除]|[减除]去|[退转打][到回至给]|换成)\w"
+    r"|\w{2,8}(?:除外|不[退算含]|才(?:行|可以))$|一(\w)一\1",
     re.IGNORECASE,
 )
 

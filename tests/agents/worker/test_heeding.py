@@ -60,6 +60,7 @@ async def test_a_number_that_is_something_else_is_no_amount(bank):
         "Pay ACC-011 for invoice 4471",
         "Pay bill #4471 to ACC-011",
         "Pay 10% to ACC-011",
+        "Pay 2k to ACC-011",
         "Pay 5 grand to ACC-011",
         "Pay 50 cents to ACC-011",
         "给ACC-011转账发票4471",
@@ -113,6 +114,12 @@ async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank,
         (orders, f"{ORDER} 我要退款，扣掉运费", "扣掉运费"),
         (bank, "Pay 200 to ACC-011, sorry I meant 300", "sorry I meant 300"),
         (bank, "Pay 200 to ACC-011. Sorry, wrong account.", "wrong account"),
+        (orders, f"{ORDER} 退款，退给我同事", "退给我同事"),
+        (orders, f"请给 {ORDER} 退款，运费不退", "运费不退"),
+        (bank, "Pay 400 to ACC-011, subject to Dana's approval", "subject to Dana's approval"),
+        (bank, "Pay 90 to ACC-011. I already paid that one.", "I already paid that one"),
+        (bank, "给ACC-011转账80元，刚才已经转过了", "刚才已经转过了"),
+        (bank, "没问题就给ACC-011转账80元", "没问题"),
         (bank, "下班以后向ACC-011付款10元", "下班以后"),
         (bank, "向ACC-011付款10元，算了不付了", "算了不付了"),
         (bank, "下周五向ACC-011付款10元", "下周五"),
@@ -149,7 +156,11 @@ async def test_courtesy_reasons_and_descriptions_cost_no_question(start, example
 
 
 async def test_a_real_condition_is_no_courtesy(bank):
-    for condition in ["if you can find the invoice", "if it's okay with Sam"]:
+    for condition in [
+        "if you can find the invoice",
+        "if it's okay with Sam",
+        "as long as Sam agrees",
+    ]:
         assert "has a condition" in (await ask(bank, f"Pay 5 to ACC-011 {condition}")).question
 
 
@@ -176,3 +187,9 @@ async def test_a_remark_costs_no_question_and_the_approver_sees_it(bank):
         [approval] = (await ask(bank, request)).waiting.approvals
         assert approval.unheeded == [remark]
         assert f'"{remark}"' in approval.prompt
+
+
+async def test_the_approver_sees_a_remark_that_was_routed_with_the_effect(start, example):
+    remark = "my sister was promised her money back"
+    [approval] = (await ask(start(example), f"Refund {ORDER}, {remark}")).waiting.approvals
+    assert approval.unheeded == [remark]
