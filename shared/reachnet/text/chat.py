@@ -48,6 +48,9 @@ _COURTESY = lazy_regex(
     r"|漂亮|真棒|给力|加油|在线等|^(?:亲爱?的?|兄弟|哥们|老[板师铁]|各位|客服\w{0,3}|那个啥?|哎呀?|唉)$",
     re.IGNORECASE,
 )
+_THANKING = lazy_regex(r"thank|appreciat|grateful|[谢感多]谢", re.IGNORECASE)
+_DENYING = lazy_regex(rf"(?:{START}not|n['’]t){END}|[没未]", re.IGNORECASE)
+_MAX_WORDS_BESIDE_COURTESY = 3
 _TELLING = lazy_regex(
     rf"{START}(?:(?:it|that|he|she|there|everything|all)['’]s|[a-z]+['’](?:re|ve|m)|is|are|was|were"
     r"|looks|seems|works|keeps|(?:all|already|long) (?:[a-z]+ed|done|set|clear)"
@@ -89,7 +92,7 @@ def without_idioms(text: str, mark: str = " ") -> str:
 def is_courtesy(clause: str) -> bool:
     rest = without_idioms(clause).strip()
     is_idiom = bool(_IDIOM.search(half_width(clause))) and not without_filler(rest)
-    return is_idiom or (bool(_COURTESY.search(rest)) and _asks_nothing(rest))
+    return is_idiom or (_is_mostly_courtesy(rest) and _asks_nothing(rest))
 
 
 def is_chat(clause: str) -> bool:
@@ -114,6 +117,15 @@ def may_be_chat(clause: str) -> bool:
 def signature_in(request: str) -> str:
     """The "Maria" of "… Kind regards, Maria"."""
     return found["name"] if (found := _SIGNED.search(request[-80:])) else ""
+
+
+def _is_mostly_courtesy(text: str) -> bool:
+    """One polite word does not make courtesy of "hope Dana signs off first"."""
+    rest, count = _COURTESY.subn(" ", text)
+    if not count or _DENYING.search(rest):
+        return False
+    length = len(re.findall(r"[A-Za-z'’]+|[\u3400-\u9fff]{1,2}", rest))
+    return length <= _MAX_WORDS_BESIDE_COURTESY or bool(_THANKING.search(text))
 
 
 def _asks_nothing(text: str) -> bool:
