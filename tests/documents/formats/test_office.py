@@ -2,6 +2,7 @@ import datetime
 import io
 import zipfile
 
+import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -130,3 +131,22 @@ def test_a_slide_of_two_labelled_columns_keeps_each_fact_under_its_label():
     passages = read("a.pptx", slides(fill)).passages
     under = {each.headings[-1]: [span.text for span in each.spans] for each in passages}
     assert under == {"Swift": ["It takes 2 days."], "Cargo": ["It takes 6 days."]}
+
+
+@pytest.mark.parametrize(
+    ("lower", "expected"),
+    [
+        (("Post", "Drone"), {"Swift": "1.", "Cargo": "2.", "Post": "3.", "Drone": "4."}),
+        (("Price", "Price"), {"Swift": "1. Price 3.", "Cargo": "2. Price 4."}),
+    ],
+)
+def test_a_second_row_of_labels_names_other_things_unless_they_are_alike(lower, expected):
+    def fill(deck):
+        shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+        for top, row in enumerate([("Swift", "Cargo"), ("1.", "2."), lower, ("3.", "4.")]):
+            for left, text in enumerate(row):
+                shapes.add_textbox(left * 1000, top * 1000, 900, 900).text_frame.text = text
+
+    passages = read("a.pptx", slides(fill)).passages
+    under = {each.headings[-1]: " ".join(span.text for span in each.spans) for each in passages}
+    assert under == expected

@@ -21,7 +21,7 @@ from reachnet.documents.formats.tables import row_of, table_blocks
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 _LABEL = re.compile(r"(?=.*[^\W\d])[^\n\v]{0,39}[^\n\v.。!！]")
-_MAX_SHAPES = 20
+_MAX_SHAPES = 60
 
 
 def read(content: bytes) -> Outline:
@@ -73,7 +73,7 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[Block]:
 def _labelled_columns(shapes: Sequence[Any]) -> list[list[Any]]:
     """Labels side by side, each with what is under it. Read across, their facts would mix."""
     placed = [shape for shape in shapes if _is_placed(shape) and _has_content(shape)]
-    for first in filter(_is_label, placed[:_MAX_SHAPES]):
+    for first in filter(_is_label, placed if len(placed) <= _MAX_SHAPES else ()):
         row = [s for s in placed if _is_label(s) and abs(s.top - first.top) < first.height / 2]
         row.sort(key=lambda label: label.left)
         if not row[1:] or any(_overlap(one, other) for one, other in pairwise(row)):
@@ -85,8 +85,18 @@ def _labelled_columns(shapes: Sequence[Any]) -> list[list[Any]]:
                 above[0].append(shape)
         if all(column[1:] for column in columns):
             # In a row of key figures, "42%" over "market share" is no heading.
-            return columns if all(any(map(_is_body, column[1:])) for column in columns) else []
+            return _with_lower_rows(columns, placed) if all(map(_has_body, columns)) else []
     return []
+
+
+def _with_lower_rows(columns: list[list[Any]], shapes: Sequence[Any]) -> list[list[Any]]:
+    """In a grid, each row of labels names other things. "Price" in every column names none."""
+    bodies = [shape for column in columns for shape in column[1:]]
+    lower = _labelled_columns([shape for shape in shapes if shape in bodies])
+    taken = [shape for column in lower for shape in column]
+    upper = [[shape for shape in column if shape not in taken] for column in columns]
+    labels = {column[0].text_frame.text for column in lower}
+    return upper + lower if len(labels) == len(lower) and all(map(_has_body, upper)) else columns
 
 
 def _is_placed(shape: Any) -> bool:
@@ -104,8 +114,8 @@ def _is_label(shape: Any) -> bool:
     return bool(shape.has_text_frame and _LABEL.fullmatch(shape.text_frame.text.strip()))
 
 
-def _is_body(shape: Any) -> bool:
-    return shape.is_placeholder or not _is_label(shape)
+def _has_body(column: Sequence[Any]) -> bool:
+    return any(shape.is_placeholder or not _is_label(shape) for shape in column[1:])
 
 
 def _overlap(one: Any, other: Any) -> bool:
