@@ -18,7 +18,7 @@ from reachnet_cli.connection import Connection
 from reachnet_cli.terminal import show, show_json, tell
 
 _QUERIES_A_REQUEST = 25
-_UNSHOWN = {"sentences", "headings"}
+_UNSHOWN = {"sentences", "depths", "headings"}
 
 
 async def search_all(

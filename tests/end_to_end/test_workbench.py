@@ -57,6 +57,7 @@ async def test_a_workbench_reaches_the_named_documents_and_no_others(standing, t
         assert "research: completed" in told
         found = await result_of(client, "search", query="annual leave refunds")
         assert [passage["source"] for passage in found["passages"]] == ["policy.md"]
+        assert not {"sentences", "depths"} & found["passages"][0].keys()
         checked = await result_of(client, "verify", text="Refunds are paid within 90 days.")
         assert not checked["passed"] and checked["sentences"][0]["source"] == "policy.md"
         assert "docs" in await refusal_of(client, "search", query="leave", docs=str(tmp_path))

@@ -94,7 +94,8 @@ class Documents:
         request = SearchRequest(queries=[asked.query], limit=asked.limit, collections=collections)
         research = await self._connection.local("research")
         [result] = (await ask(self._connection, research, request, SearchResults)).results
-        return result.model_dump(mode="json", exclude={"passages": {"__all__": {"sentences"}}})
+        unshown = {"sentences", "depths"}
+        return result.model_dump(mode="json", exclude={"passages": {"__all__": unshown}})
 
     async def verify(self, asked: Text, _: Report) -> JsonObject:
         """Check each sentence of a text against the operator's documents: supported, unsupported
