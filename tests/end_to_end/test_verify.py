@@ -158,3 +158,23 @@ async def test_a_stock_client_verifies_text_and_claims(standing):
     assert (text.data["passed"], text.data["sentences"][0]["source"]) == (True, "alpha.md")
     assert [(each["id"], each["verdict"]) for each in claims.data["results"]] == [(7, "supported")]
     assert {"verify_document", "verify_claims"} <= {skill["id"] for skill in card["skills"]}
+
+
+def test_lists_tables_and_questions_are_read_as_their_sources_mean_them(standing, tmp_path):
+    sources = {
+        "rules.md": "Staff must not:\n\n- Smoke indoors.\n- Share passwords with colleagues.\n",
+        "sales.md": "单位：万元\n\n| 地区 | 收入 |\n|---|---|\n| 华北 | 1250 |\n| 华南 | 980 |\n",
+        "faq.md": "# FAQ\n\n## Can I bring my dog to the office?\n\nNo.\n",
+    }
+    true = "华北收入为1250万元。\n\nYou cannot bring your dog to the office.\n\n"
+    false = (
+        "华北收入为1250元。\n\n华南收入为1250万元。\n\nYou can bring your dog to the office.\n\n"
+    )
+    item = "- Share passwords with colleagues.\n"
+    save(tmp_path, {"true.md": f"{true}Staff must not:\n\n{item}", "false.md": false + item})
+    docs = save(tmp_path / "docs", sources)
+
+    right, wrong = (standing("verify", name, "--docs", docs) for name in ("true.md", "false.md"))
+
+    assert right.code == 0, right.stdout
+    assert "Supported: 0 of 4" in wrong.stdout

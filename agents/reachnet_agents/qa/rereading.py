@@ -13,6 +13,7 @@ from reachnet.nodes.context import Call
 from reachnet.nodes.function import FunctionNode
 from reachnet.store.sources import SourceStore
 from reachnet.text.sentences import sentence_spans
+from reachnet_agents.qa.support.lead_ins import denials_of
 
 KEPT_OPEN = 32
 
@@ -30,6 +31,8 @@ class Reread(Contract):
     """What is wrong with each piece of evidence that its source does not bear out, by id."""
     before: dict[str, str] = {}
     """What a quote's passage says before it."""
+    denials: dict[str, str] = {}
+    """The lead-in or heading, such as "You must not:", that a quoted item stands under."""
 
 
 def rereading_node(sources: SourceStore) -> FunctionNode[Rereading, Reread]:
@@ -39,17 +42,19 @@ def rereading_node(sources: SourceStore) -> FunctionNode[Rereading, Reread]:
             by_source.setdefault((each.collection, each.source, each.hash), []).append(each)
         faults: dict[str, str] = {}
         before: dict[str, str] = {}
+        denials: dict[str, str] = {}
         for (collection, name, content_hash), evidence in by_source.items():
             if call.context.caller.may_read(collection):
                 content = await sources.get(collection, name, content_hash)
                 found = await asyncio.to_thread(_reread, evidence, content, rereading.in_context)
                 faults |= found.faults
                 before |= found.before
+                denials |= found.denials
             else:
                 faults |= {
                     each.id: "its collection is not one that you may read" for each in evidence
                 }
-        return Reread(faults=faults, before=before)
+        return Reread(faults=faults, before=before, denials=denials)
 
     return FunctionNode(
         "reread_sources",
@@ -70,7 +75,18 @@ def _reread(evidence: Sequence[Evidence], content: bytes | None, in_context: lis
     document, blocks = reopened(evidence[0].source, content)
     faults = {each.id: fault for each in evidence if (fault := _fault(each, document, blocks))}
     wanted = (each for each in evidence if each.id in in_context and each.id not in faults)
-    return Reread(faults=faults, before={each.id: _before(each.start, blocks) for each in wanted})
+    items = (e for e in evidence if e.kind in ("bullet", "step") and e.id not in faults)
+    return Reread(
+        faults=faults,
+        before={each.id: _before(each.start, blocks) for each in wanted},
+        denials={each.id: denial for each in items if (denial := _denial(each.start, blocks))},
+    )
+
+
+def _denial(start: int, blocks: _Blocks) -> str:
+    block, passage = blocks[_place_of(start, blocks)]
+    denials = list(denials_of(passage.spans, "".join(passage.headings[-1:])))
+    return denials[passage.spans.index(block)] if start == block.start else ""
 
 
 def _before(start: int, blocks: _Blocks) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from reachnet.text.bans import announces_bans
 from reachnet.text.rows import states_unit
 from reachnet.text.terms import are_worded_alike
 from reachnet_agents.writing.commission import Commission
@@ -19,6 +20,25 @@ SECTION_ROOM = Room(sentences=2, words=60)
 
 def arrange(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
     """From excerpts that come best first. The topics are within the length, and none is empty."""
+    topics = _topics(excerpts, commission)
+    return [each for topic in topics for each in _with_bans(topic, commission)]
+
+
+def _with_bans(topic: Topic, commission: Commission) -> list[Topic]:
+    """Without "Prohibited" above it, an item would read as advice."""
+    kept: list[Excerpt] = []
+    banned: dict[str, list[Excerpt]] = {}
+    for excerpt in topic.excerpts:
+        is_bare = excerpt[0].is_under_ban and not announces_bans(topic.heading)
+        if is_bare and (heading := source_heading(excerpt[0], commission)):
+            banned.setdefault(heading, []).append(excerpt)
+        else:
+            kept.append(excerpt)
+    rest = [Topic(topic.heading, kept)] if kept else []
+    return rest + [Topic(heading, items) for heading, items in banned.items()]
+
+
+def _topics(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
     if dictated := dictated_topics(excerpts, commission):
         return _by_parts(dictated, commission)
     if not commission.wants_breadth:
@@ -83,7 +103,8 @@ def _answer(excerpts: Sequence[Excerpt], commission: Commission) -> list[Topic]:
     opening = source_heading(best, commission, is_rivalled)
     # Its own question, or its table's title, may be only like what was asked.
     is_bound = best.is_under_question or _is_titled_row(excerpts[0])
-    if not (best.leans_back or is_rivalled or (is_bound and not is_implied(opening, commission))):
+    is_needed = best.leans_back or best.is_under_ban or is_rivalled
+    if not (is_needed or (is_bound and not is_implied(opening, commission))):
         opening = ""
     topics = [Topic(opening, [excerpts[0]])]
     for excerpt in excerpts[1:]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reachnet.contracts.draft import Sentence
 from reachnet.contracts.evidence import Evidence
+from reachnet.text.bans import announces_bans
 from reachnet.text.rows import states_unit
 from reachnet.text.sentences import asks, leads_in, leans_back, replies
 
@@ -47,6 +48,11 @@ class Line:
     @property
     def is_under_question(self) -> bool:
         return any(map(asks, self.evidence.headings[-1:]))
+
+    @property
+    def is_under_ban(self) -> bool:
+        is_item = self.evidence.kind in ("bullet", "step")
+        return is_item and any(map(announces_bans, self.evidence.headings[-1:]))
 
     @property
     def leads_in(self) -> bool:

@@ -56,10 +56,13 @@ class Judged(Contract):
     quote: str = ""
     """The closest words of the evidence."""
 
+    @property
+    def is_loose(self) -> bool:
+        return self.verdict == "supported" and not self.publishable
+
     def describe(self, subject: str, origin: str = "") -> str:
         closest = f"\n    {origin}“{self.quote}”" if self.quote else ""
-        is_loose = self.verdict == "supported" and not self.publishable
-        return f"[{'loosely ' * is_loose}{self.verdict}] {subject}\n    {self.reason}{closest}"
+        return f"[{'loosely ' * self.is_loose}{self.verdict}] {subject}\n    {self.reason}{closest}"
 
 
 class JudgedClaim(Judged):
@@ -103,5 +106,7 @@ class Verification(Contract):
         ]
         supported = sum(each.verdict == "supported" for each in self.sentences)
         lines.append(f"Supported: {supported} of {len(self.sentences)} sentences.")
+        if loose := sum(each.is_loose for each in self.sentences):
+            lines.append(f"Only loosely: {loose}. These may be false, and --strict fails them.")
         lines += [f"Skipped {each.source}: {each.reason}" for each in self.skipped]
         return "\n".join(lines + self.notices)

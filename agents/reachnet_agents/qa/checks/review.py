@@ -12,6 +12,7 @@ from reachnet.contracts.manuscript import CheckRequest
 from reachnet.contracts.standards import Standard
 from reachnet.contracts.verdict import Grade
 from reachnet_agents.qa.support import Claim, Support
+from reachnet_agents.qa.support.lead_ins import under
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Review:
     """What the support checker made of `claims`."""
     before: Mapping[str, str] = field(default_factory=dict)
     """What the sources say just before the evidence that is paraphrased, by its id."""
+    denials: Mapping[str, str] = field(default_factory=dict)
+    """The lead-in that denies a list's item, by the item's id."""
 
     @property
     def draft(self) -> Draft:
@@ -100,7 +103,7 @@ class Review:
         cited = self.cited(sentence)
         return Claim(
             sentence.text,
-            self.quotes(sentence),
+            [under(self.denials.get(each.id, ""), each.text) for each in cited],
             headings=[each.headings for each in cited],
             before=[self.before.get(each.id, "") for each in cited],
             above=f"{self.draft.title} ; {self.headings_above[position]}",

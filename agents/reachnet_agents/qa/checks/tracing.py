@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reachnet.contracts.standards import Standard
 from reachnet_agents.qa import support
+from reachnet_agents.qa.checks.lists import bare_items
 from reachnet_agents.qa.checks.review import Objection, Objections, Review
 from reachnet_agents.qa.checks.rivals import rival_figure
 
@@ -42,6 +43,7 @@ def names_match(review: Review, _: Standard) -> Objections:
 
 
 def sentences_supported(review: Review, _: Standard) -> Objections:
+    yield from bare_items(review)
     for position, found in zip(review.paraphrases, review.supports, strict=True):
         if not found.publishable:
             yield Objection(found.reason, position)

@@ -8,6 +8,8 @@ from reachnet_agents.qa.support import facts
 from reachnet_agents.qa.support.absolutes import added_absolute
 from reachnet_agents.qa.support.alignment import LONGEST_COMPARED, Alignment, align
 from reachnet_agents.qa.support.distortions import Distortion, distortions
+from reachnet_agents.qa.support.lead_ins import lost_denial
+from reachnet_agents.qa.support.rows import crossed_row
 from reachnet_agents.qa.support.splices import spliced_date
 from reachnet_agents.qa.support.stances import hardened, lost_hedge, other_account
 from reachnet_agents.qa.support.statements import (
@@ -18,6 +20,7 @@ from reachnet_agents.qa.support.statements import (
     statements_of,
 )
 from reachnet_agents.qa.support.substitutions import to_confirm
+from reachnet_agents.qa.support.tiers import crossed_tier
 
 _CLOSE_LIKENESS = 0.6
 
@@ -60,7 +63,13 @@ class Examination:
                 modal := hardened(alignment.claim, alignment.source)
             ):
                 return modal
-        return self.missing_fact or spliced_date(self.claim, self.statements)
+        return (
+            self.missing_fact
+            or spliced_date(self.claim, self.statements)
+            or crossed_tier(self.claim, self.statements)
+            or crossed_row(self.claim, self.statements)
+            or lost_denial(self.claim, self.closest)
+        )
 
     @property
     def missing_fact(self) -> Distortion | None:

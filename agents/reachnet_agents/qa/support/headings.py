@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from reachnet.text.patterns import lazy_regex
 from reachnet_agents.qa.support.findings import Claim
+from reachnet_agents.qa.support.lead_ins import with_denials
 from reachnet_agents.qa.support.names import identifiers_in
+from reachnet_agents.qa.support.scales import in_full
 from reachnet_agents.qa.support.statements import Statement, are_foreign, statements_of
 
 _YEAR_OR_VERSION = lazy_regex(r"[12]\d{3}|\d+(?:\.\d+){2,}")
@@ -15,7 +17,8 @@ _LISTING = lazy_regex(r"\b(?:and|or|vs|versus)\b|[,&/、和与及]", re.IGNORECA
 
 def statements_for(claim: Claim) -> list[Statement]:
     """The sentences of its evidence, each with the headings that the claim draws on."""
-    stated, statements = Statement(claim.text), statements_of(claim.evidence)
+    stated = Statement(claim.text)
+    statements = in_full(claim, statements_of(list(map(with_denials, claim.evidence))))
     if not any(claim.headings):
         return statements
     held = {key for each in statements for key in each.keys}

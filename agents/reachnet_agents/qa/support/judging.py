@@ -9,6 +9,7 @@ from reachnet.contracts.verification import SupportVerdict
 from reachnet.models.encoders.catalog import ENGLISH_ENTAILMENT, ENTAILMENT, Encoder
 from reachnet.text.language import HAN
 from reachnet.text.markup import join_lines
+from reachnet_agents.qa.support.answers import by_the_answer
 from reachnet_agents.qa.support.entailing import Entailment, Pair, Reader, entailment_in, read_pairs
 from reachnet_agents.qa.support.examining import Examination
 from reachnet_agents.qa.support.findings import Claim, SourceSpan, Support
@@ -116,6 +117,8 @@ def _examine(claim: Claim) -> Support | Examination:
     examination = examine(stated, statements)
     if isinstance(examination, Translation):
         return examination
+    if answered := by_the_answer(stated, statements, claim.headings):
+        return answered
     if repeats_clauses(stated.text, examination.closest.text) and not examination.fault:
         reason = "It repeats whole clauses of its evidence."
         return replace(_support(examination, "supported", 1, reason), publishable=True)

@@ -27,10 +27,12 @@ class Statement:
     """Which evidence text it is from."""
     subject: str = ""
     """The headings above it that name what a claim speaks of."""
+    reading: str = ""
+    """What it means, where its table's title makes that other than what it spells."""
 
     @cached_property
     def text(self) -> str:
-        return normal(self.original)
+        return normal(self.reading or self.original)
 
     @property
     def prose(self) -> str:
@@ -40,9 +42,8 @@ class Statement:
     @cached_property
     def in_context(self) -> "Statement":
         """With its subject as part of its text."""
-        return (
-            Statement(f"{self.subject}: {self.original}", self.evidence) if self.subject else self
-        )
+        text = f"{self.subject}: {self.reading or self.original}"
+        return Statement(text, self.evidence) if self.subject else self
 
     @cached_property
     def language(self) -> Language:
@@ -91,7 +92,7 @@ def joined(statements: Sequence[Statement]) -> Statement:
         each.in_context if each.subject != last.subject else each
         for last, each in pairwise(statements)
     )
-    text = " ".join(each.original for each in (first, *rest))
+    text = " ".join(each.reading or each.original for each in (first, *rest))
     return Statement(text, first.evidence, first.subject)
 
 

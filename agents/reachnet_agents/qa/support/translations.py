@@ -11,6 +11,7 @@ from reachnet_agents.qa.support.examining import Examination
 from reachnet_agents.qa.support.scoring import coverage
 from reachnet_agents.qa.support.stances import hardened, lost_hedge
 from reachnet_agents.qa.support.statements import Statement, are_foreign
+from reachnet_agents.qa.support.tiers import crossed_tier
 from reachnet_agents.qa.support.tokens import positions
 
 _ENOUGH_COVERAGE = 0.6
@@ -42,7 +43,11 @@ class Translation(Examination):
 
     @cached_property
     def fault(self) -> Distortion | None:
-        return self.missing_fact or hardened(self.claim, self.closest)
+        return (
+            self.missing_fact
+            or hardened(self.claim, self.closest)
+            or crossed_tier(self.claim, self.statements)
+        )
 
     @cached_property
     def doubt(self) -> str | None:

@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from reachnet.a2a.content import File
 from reachnet.documents.formats.choosing import named_format
@@ -15,6 +17,7 @@ from reachnet.text.decoding import decode
 from reachnet.text.locators import lines_locator
 from reachnet.text.markup import CELL_SEPARATOR, render
 from reachnet.text.sentences import is_finished, leads_in, sentence_spans
+from reachnet_agents.qa.support.lead_ins import denials_of, under
 from reachnet_agents.qa.verifying import apparatus
 from reachnet_agents.qa.verifying.labels import is_question, states_something
 
@@ -68,6 +71,7 @@ class _Reader:
         self._contents = Contents(problem=document.problem)
         self._in_references = self._in_own_list = False
         self._trail: dict[int, str] = {}
+        self._denials: dict[int, str] = {}
 
     def read(self) -> Contents:
         found, title = contents_of(self._document)
@@ -76,6 +80,7 @@ class _Reader:
             self._label(title, "title")
             self._trail[-1] = title
         has_lines = any(isinstance(each, Span) and each.line for each in blocks)
+        self._denials = _denials_in(blocks)
         for each in blocks:
             if isinstance(each, Heading):
                 line = self._document.text.count("\n", 0, each.start) + 1
@@ -143,7 +148,7 @@ class _Reader:
         if is_label or is_question(text) or apparatus.heads_references(text):
             self._contents.not_claims.append(text)
         else:
-            self._assert(text, span)
+            self._assert(under(self._denials.get(span.start, ""), text), span)
 
     def _assert(self, text: str, span: Span) -> None:
         if any(map(str.isalnum, text)):
@@ -152,6 +157,19 @@ class _Reader:
             links = tuple(_LINK_TARGET.findall(span.quote))
             assertion = Assertion(text, span.locator, markers, links, self._headings)
             self._contents.assertions.append(assertion)
+
+
+def _denials_in(blocks: Sequence[Span | Heading]) -> dict[int, str]:
+    """The lead-in or heading that each item is to be read with, by where the item starts."""
+    denials: dict[int, str] = {}
+    heading = ""
+    for _, run in groupby(blocks, type):
+        section = list(run)
+        spans = [each for each in section if isinstance(each, Span)]
+        unmarked = [replace(each, quote=_SPACED_MARKER.sub("", each.quote)) for each in spans]
+        denials.update(zip((s.start for s in spans), denials_of(unmarked, heading), strict=True))
+        heading = section[-1].text
+    return denials
 
 
 def _sentences(span: Span) -> list[Span]:

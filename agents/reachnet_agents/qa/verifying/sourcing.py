@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain, repeat
 from posixpath import basename
 from urllib.parse import unquote
 
@@ -10,6 +11,7 @@ from reachnet.text.markup import render
 from reachnet.text.numbers import numbers_in
 from reachnet_agents.qa.support.findings import Claim
 from reachnet_agents.qa.support.headings import statements_for
+from reachnet_agents.qa.support.lead_ins import denials_over, under
 from reachnet_agents.qa.support.quoting import quoted
 from reachnet_agents.qa.support.scoring import new_terms
 from reachnet_agents.qa.support.statements import Statement
@@ -32,7 +34,9 @@ def _text_of(passage: FoundPassage, sentence: str) -> str:
         if (each in opening and states_something(each))
         or quoted(Statement(sentence), [Statement(each)])
     ]
-    return "\n\n".join([*stating, *passage.sentences])
+    blocks = list(zip(passage.sentences, chain(passage.depths, repeat(0)), strict=False))
+    denials = denials_over(blocks, "".join(passage.headings[-1:]))
+    return "\n\n".join([*stating, *map(under, denials, passage.sentences)])
 
 
 def evidence_for(sentence: str, passages: Sequence[FoundPassage]) -> list[FoundPassage]:

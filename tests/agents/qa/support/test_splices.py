@@ -1,15 +1,10 @@
 import pytest
 
-from reachnet_agents.qa.support.examining import Examination
-from reachnet_agents.qa.support.statements import Statement, statements_of
+from tests.support.claims import fault_of
 
 LIBRARY = "图书馆周二至周日9点到18点开放，周一闭馆。"
 CANTEEN = "食堂周一供应面条，周五供应饺子。"
 TERM = "报名于3月1日开始。考试在4月20日举行，5月6日公布成绩。"
-
-
-def fault_of(claim, evidence):
-    return Examination(Statement(claim), statements_of([evidence])).fault
 
 
 @pytest.mark.parametrize(
