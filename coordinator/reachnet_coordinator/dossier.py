@@ -10,7 +10,8 @@ from reachnet.contracts.standards import Standard
 from reachnet.standards.screening import conceal, shown_of
 from reachnet.text.language import Language, language_of
 from reachnet.text.sentences import leads_in, leans_back
-from reachnet_coordinator.arbitration.sources import Decision, Side, date_of
+from reachnet_coordinator.arbitration.sources import Decision, Side, date_of, is_timed
+from reachnet_coordinator.standing_in import asides, stand_ins
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Dossier:
     language: Language
     decisions: Sequence[Decision] = ()
     rejected: frozenset[str] = frozenset()
+    goal: str = ""
 
     @cached_property
     def by_id(self) -> dict[str, Evidence]:
@@ -40,9 +42,12 @@ class Dossier:
         for found in self.findings.evidence:
             for each in (found, *self._rivals_of(found)):
                 placed.setdefault(each.id, each)
-        if self._needs_other_sources:
-            placed |= {each.id: each for each in self.findings.related if each.id not in placed}
         lost = {each.evidence for d in self.decisions if d.ground for each in d.second}
+        answers = [each for each in placed.values() if each.id not in lost]
+        lost |= asides(answers, self.rejected, self.goal)
+        if self._needs_other_sources:
+            others = stand_ins(self.findings.related, answers, self.goal)
+            placed |= {each.id: each for each in others if each.id not in placed}
         return _without(list(placed.values()), lost | self.rejected)
 
     @cached_property
@@ -57,7 +62,7 @@ class Dossier:
             ground=decision.ground,
             first=first,
             second=second,
-            dates=dates if decision.ground == "date" else ("", ""),
+            dates=dates if decision.ground == "date" or is_timed(decision) else ("", ""),
             headers=self._shown(each.id for each in headers if each),
         )
 

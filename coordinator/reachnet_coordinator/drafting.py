@@ -68,7 +68,7 @@ class Drafting:
             "rework": can_write and self._reworks,
             "reassign": can_write and self._reserves and not self.fell_back,
             "quote": can_write and not self.fell_back,
-            "cut": self._cuts,
+            "cut": bool(self._dossier.evidence) and self._cuts,
         }
         return [remedy for remedy, is_left in left.items() if is_left]
 
@@ -92,8 +92,10 @@ class Drafting:
                 self.dropped += {f.sentence: f for f in failures if f.sentence is not None}.values()
                 return {author: cut(draft, failures)}
         standards = ", ".join(dict.fromkeys(failure.standard for failure in failures))
+        rest = "" if self._dossier.evidence else " No other evidence answers the goal."
         raise RunError(
-            f"No draft met the standards ({standards}). {failures[0].reason} Nothing is published."
+            f"No draft met the standards ({standards}). {failures[0].reason}{rest} "
+            "Nothing is published."
         )
 
     async def _commission(

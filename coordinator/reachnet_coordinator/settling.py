@@ -28,7 +28,8 @@ async def settle(
     delegation: Delegation,
 ) -> tuple[Dossier, list[Ruling]]:
     """`findings` is the merger of what each research agent found."""
-    dossier = Dossier(findings, briefing.standards, briefing.intent.constraints.language)
+    intent = briefing.intent
+    dossier = Dossier(findings, briefing.standards, intent.constraints.language, goal=intent.goal)
     if len({each.hash for each in dossier.by_id.values()}) < 2 and len(by_agent) < 2:
         return dossier, []
     comparison = await _compare(findings, briefing, delegation)
@@ -44,7 +45,7 @@ async def settle(
 
 async def _compare(findings: Findings, briefing: Briefing, delegation: Delegation) -> Comparison:
     [check] = briefing.plan.of_kind("check")
-    request = Content.tersely(ComparisonRequest(findings=findings))
+    request = Content.tersely(ComparisonRequest(findings=findings, goal=briefing.intent.goal))
     errand = delegation.errand(check.model_copy(update={"id": "compare"}), request, may_fail=True)
     [delivery] = await delegation.run([errand])
     try:

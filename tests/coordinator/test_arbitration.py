@@ -175,3 +175,24 @@ def test_merging_keeps_excerpts_apart_and_a_forgery_from_hiding_the_true_quote()
     assert len({each.excerpt for each in merged.evidence}) == 3
     assert [each.id for each in merged.related] == ["E4"]
     assert (merged.gaps, merged.notices) == (["How?"], ["Terms only."])
+
+
+def test_a_source_from_after_the_time_asked_about_loses_whatever_its_standing():
+    then = [says("a", date=OLD, timing="in_force")]
+    since = [says("b", date=NEW, timing="later", trust="high", supersedes=["a"])]
+    for sides in ((then, since), (since, then)):
+        settlement = settle(sides)
+        assert summary(settlement) == [("source_conflict", "period", "prefer")]
+        assert settlement.decisions[0].first == then
+    assert summary(settle((then, since), precedence=["trust"]))[0][1] == "trust"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "when"),
+    [("in_force", "meanwhile", "within"), ("later", "later", "after")],
+)
+def test_a_change_within_the_time_or_two_later_sources_leave_it_open(earlier, later, when):
+    sides = [says("a", date=OLD, timing=earlier)], [says("b", date=NEW, timing=later)]
+    [ruling] = settle(sides).rulings
+    assert ruling.decision == "unresolved"
+    assert ruling.reason.endswith(f"dated {NEW}, {when} the time that the goal names.")

@@ -188,3 +188,35 @@ def test_a_briefing_follows_the_later_edition_and_a_replaced_source_is_named_as_
     assert said(briefing) == [notice, limit.format(650), flights]
     assert said(answer) == [taxis]
     assert "old.md is quoted, but new.md says that it replaces it." in answer["report"]["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "text", "decided", "reason"),
+    [
+        (
+            "What was the meal allowance in 2024?",
+            "Effective {}\n\nThe meal allowance is {} yuan a day.\n",
+            "Decided by period",
+            "The other is dated 2025-03-01, after the time that the goal names.",
+        ),
+        (
+            "2024年的餐费补贴是多少？",
+            "生效日期：{}\n\n餐费补贴为每天{}元。\n",
+            "按所问时间裁定",
+            "后者的日期为 2025-03-01，晚于所问的时间。",
+        ),
+    ],
+    ids=["english", "chinese"],
+)
+def test_a_question_about_a_past_year_gets_what_held_then(standing, goal, text, decided, reason):
+    files = {"a.md": text.format("2023-01-15", 150), "b.md": text.format("2025-03-01", 180)}
+    # Of a year that no document names, search itself leaves the later source out.
+    docs = save(standing.folder / "docs", {**files, "c.md": "The office opened in 2024."})
+
+    finished = standing("run", goal, "--docs", docs, "--format", "md,html", "--json")
+
+    assert conflicts(finished.json) == [("period", "prefer")]
+    assert "150" in said(finished.json)[0]
+    assert decided in finished.json["report"]["markdown"]
+    assert decided in (standing.folder / "out" / "report.html").read_text()
+    assert reason in finished.stderr

@@ -80,3 +80,36 @@ def test_a_custom_check_is_a_skill_whose_objections_are_mended(standing):
     assert [(r["standard"], r["decision"]) for r in result["rulings"]] == [("no_prices", "rework")]
     assert PAID in result["report"]["markdown"]
     assert "euros" not in result["report"]["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "stale", "aside", "fresh"),
+    [
+        (
+            "What is the meal allowance?",
+            "The meal allowance is 150 yuan a day.",
+            "The hotel allowance is 600 yuan a night. Meal receipts go to the finance desk.",
+            "Staff get a meal allowance of 150 yuan a day.",
+        ),
+        (
+            "餐费补贴是多少？",
+            "餐费补贴为每天150元。",
+            "住宿补贴为每晚600元。餐厅在二楼。",
+            "员工的餐费补贴是每天150元。",
+        ),
+    ],
+    ids=["english", "chinese"],
+)
+def test_only_another_answer_stands_in_for_a_stale_one(standing, goal, stale, aside, fresh):
+    def run_with(newer):
+        files = {"old.md": f"Date: 2020-05-01\n\n{stale}", "new.md": f"Date: 2026-05-01\n\n{newer}"}
+        docs = save(standing.folder / "docs", files)
+        return standing("run", goal, "--docs", docs, "--standards", "fresh.toml", "--json")
+
+    save(standing.folder, {"fresh.toml": "[standards.fresh_sources]\nsince = '2026-01-01'\n"})
+
+    failed = run_with(aside)
+    assert (failed.code, "fresh_sources" in failed.json["reason"]) == (1, True)
+
+    answered = run_with(f"{aside}\n\n{fresh}").json
+    assert answered["report"]["sentences"][0]["text"] == fresh

@@ -66,7 +66,7 @@ class QualityAssurance(Agent):
             in_context=[name for each in review.paraphrases.values() for name in each.evidence],
         )
         reread = await self.runtime.executor.invoke(self._rereading, rereading, context)
-        review = replace(review, faults=reread.faults, before=reread.before)
+        review = replace(review, faults=reread.faults, before=reread.before, denials=reread.denials)
         review = replace(review, supports=await self._checker.judge(review.claims, context))
         by_skills = {
             standard.id: await run_custom_check(self.runtime, standard, review, context)
@@ -83,7 +83,8 @@ class QualityAssurance(Agent):
             evidence=[each for each in findings.evidence if each.id not in faults],
             related=[each for each in findings.related if each.id not in faults],
         )
-        comparison = await self.runtime.executor.invoke(self._comparing, sound, context)
+        request = request.model_copy(update={"findings": sound})
+        comparison = await self.runtime.executor.invoke(self._comparing, request, context)
         comparison = comparison.model_copy(update={"rejected_evidence": list(faults)})
         return Content.of(comparison, text=f"Conflicts: {len(comparison.conflicts)}.")
 

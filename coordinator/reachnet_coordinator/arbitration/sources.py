@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from reachnet.contracts.collection import Trust
-from reachnet.contracts.conflict import Conflict, Statement
+from reachnet.contracts.conflict import Conflict, Decider, Statement, Timing
 from reachnet.contracts.evidence import Evidence
 from reachnet.contracts.ruling import Ruling
 from reachnet.contracts.standards import Ground, Standard
@@ -23,7 +23,7 @@ class Dispute:
 
 @dataclass(frozen=True)
 class Decision:
-    ground: Ground | None
+    ground: Decider | None
     """What decided for `first`. None when nothing did."""
     first: Side
     second: Side
@@ -51,11 +51,37 @@ def rule_on_sources(dispute: Dispute, standards: Sequence[Standard]) -> Settleme
 
 def _decide(conflict: Conflict, precedence: Sequence[Ground]) -> Decision:
     one, other = conflict.sides
+    if "date" in precedence and (decision := _by_period(one, other) or _by_period(other, one)):
+        return decision
     for ground in precedence:
         for first, second in ((one, other), (other, one)):
             if _BEATS[ground](first, second):
                 return Decision(ground, _led_by_decider(first, second, ground), second)
     return Decision(None, one, other)
+
+
+def _by_period(first: Side, second: Side) -> Decision | None:
+    """However well a source stands, it says nothing of the time before it."""
+    mine, theirs = _timing(first), _timing(second)
+    if theirs == "later":
+        held = mine in ("in_force", "meanwhile") or (mine is None and _supersedes(second, first))
+        if held:
+            return Decision("period", sorted(first, key=lambda s: s.timing == "later"), second)
+        return Decision(None, first, second)
+    if theirs == "meanwhile" and mine != "later" and _is_later(second, first):
+        return Decision(None, first, second)
+    return None
+
+
+def _timing(side: Side) -> Timing | None:
+    held = {each.timing for each in side}
+    return next((each for each in get_args(Timing) if each in held), None)
+
+
+def is_timed(decision: Decision) -> bool:
+    """Whether the time that the goal names is why it was decided, or why it was not."""
+    is_open = decision.ground in ("period", None)
+    return is_open and _timing(decision.second) in ("meanwhile", "later")
 
 
 def _led_by_decider(side: Side, rival: Side, ground: Ground) -> Side:
@@ -121,6 +147,10 @@ _BEATS: dict[Ground, Callable[[Side, Side], bool]] = {
 def _reason(decision: Decision, dispute: Dispute) -> str:
     first, second = decision.first, decision.second
     one, other = (_cited(dispute.evidence[side[0].evidence]) for side in (first, second))
+    if decision.ground is None and is_timed(decision):
+        when = "within" if _timing(second) == "meanwhile" else "after"
+        why_not = f"The other is dated {date_of(second)}, {when} the time that the goal names."
+        return f"{one} conflicts with {other}. {why_not}"
     if decision.ground is None:
         tried = ", ".join(dispute.precedence) or "no precedence is set"
         return f"{one} conflicts with {other}. Nothing decides between them ({tried})."
@@ -128,6 +158,7 @@ def _reason(decision: Decision, dispute: Dispute) -> str:
         "trust": f"Its trust is {_trust(first)}, against {_trust(second)}.",
         "supersession": "The other is explicitly superseded.",
         "date": f"It is dated {date_of(first)}, against {date_of(second)}.",
+        "period": f"The other is dated {date_of(second)}, after the time that the goal names.",
         "corroboration": f"Independent sources: {_origins(first)}, against {_origins(second)}.",
     }
     return f"{one} prevails over {other}. {why[decision.ground]}"

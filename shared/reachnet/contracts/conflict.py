@@ -1,6 +1,7 @@
 """Sources that disagree: what QA finds out about them, and what a report discloses."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from reachnet.contracts.base import Contract
 from reachnet.contracts.collection import Trust
@@ -8,9 +9,15 @@ from reachnet.contracts.evidence import Evidence, Findings
 from reachnet.contracts.standards import Ground
 from reachnet.text.rows import with_column_names
 
+Timing = Literal["in_force", "meanwhile", "later"]
+"""Whether a statement dates from the start of some time, from within it, or from after it."""
+Decider = Ground | Literal["period"]
+"""A ground, or else that only one side was in force at the time that the goal names."""
+
 
 class ComparisonRequest(Contract):
     findings: Findings
+    goal: str = ""
 
 
 class Statement(Contract):
@@ -20,6 +27,8 @@ class Statement(Contract):
     trust: Trust = "normal"
     date: str | None = None
     """As `2025-03-01`, `2025-03` or `2025`."""
+    timing: Timing | None = None
+    """Against the time that the goal names, if it names one."""
     supersedes: list[str] = []
     """Evidence whose source this one's explicitly replaces."""
     origin: int = 0
@@ -44,13 +53,13 @@ class Comparison(Contract):
 class Disclosure(Contract):
     """A conflict as the report shows it."""
 
-    ground: Ground | None
+    ground: Decider | None
     """What decided for `first`, or none when the conflict is unresolved."""
     first: list[Evidence]
     second: list[Evidence]
     """Evidence that a standard bars is left out, so either side may be empty."""
     dates: tuple[str, str] = ("", "")
-    """Of each side, when the date decided."""
+    """Of each side, when their dates bear on the ruling."""
     headers: list[Evidence] = []
     """Those of the tables whose rows are shown."""
 

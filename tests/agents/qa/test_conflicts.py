@@ -151,3 +151,20 @@ def test_only_a_notice_that_names_the_other_source_supersedes_it(notice, expecte
 )
 def test_a_source_that_withdraws_itself_is_superseded(opening, expected):
     assert supersedes(Source("b.md", "B", ""), Source("a.md", "A", opening)) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "marks", "count"),
+    [
+        ("# Plant {}\n\nThe shift has {} staff.", "AB", 0),
+        ("Boiler {} produces {} tonnes an hour.", "23", 0),
+        ("# {}号仓库\n\n库存上限为{}箱。", "12", 0),
+        ("# 工厂 {}\n\n日产量为{}件。", "AB", 0),
+        ("# Plant {}\n\nThe shift has {} staff.", "AA", 1),
+        ("# Leave policy, revision {}\n\nStaff get {} days of leave.", "23", 1),
+        ("Check-in closes {1} minutes before departure.", "AB", 1),
+    ],
+)
+def test_things_with_other_marks_do_not_conflict_but_editions_do(loads, text, marks, count):
+    first, second = map(text.format, marks, (45, 60))
+    assert len(compared(first, second).conflicts) == count

@@ -14,6 +14,7 @@ from reachnet_agents.qa.conflicts.cues import (
     named_in,
     telling_words,
 )
+from reachnet_agents.qa.conflicts.designations import Designations, designations_of
 from reachnet_agents.qa.conflicts.points import points_of
 from reachnet_agents.qa.conflicts.values import Role, Value, values_in
 from reachnet_agents.qa.support.lexicon import WORDS, normal
@@ -110,6 +111,12 @@ class Assertion:
     def latin_words(self) -> frozenset[str]:
         words = _LATIN_WORD.findall(" ".join([self.text, *self.headings]))
         return frozenset(stem(word.casefold()) for word in words)
+
+    @cached_property
+    def designations(self) -> Designations:
+        # Sources of which one replaces the other have one subject, whatever their titles.
+        headings = self.headings[1:] if self.lineage else self.headings
+        return designations_of(self.text, list(map(normal, headings)))
 
     @cached_property
     def rates(self) -> frozenset[str]:

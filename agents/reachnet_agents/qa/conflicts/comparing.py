@@ -12,6 +12,7 @@ from reachnet_agents.qa.conflicts.origins import grouped, origins_of
 from reachnet_agents.qa.conflicts.searching import CUT_SHORT, Edge, Search
 from reachnet_agents.qa.conflicts.supersession import Source, is_replaced_outright, supersedes
 from reachnet_agents.qa.conflicts.suspicion import overlap
+from reachnet_agents.qa.conflicts.timing import AskedTime, timing_of
 
 MAX_QUOTES = 400
 
@@ -19,7 +20,10 @@ _SAME_POINT = 0.3
 
 
 def compare(
-    findings: Findings, sources: Mapping[str, Source], trust_of: Callable[[str], Trust]
+    findings: Findings,
+    sources: Mapping[str, Source],
+    trust_of: Callable[[str], Trust],
+    asked: AskedTime | None = None,
 ) -> Comparison:
     """`sources` holds the stored sources by hash. It blocks, so call it off the event loop."""
     everything = [*findings.evidence, *findings.related]
@@ -48,7 +52,10 @@ def compare(
         at: stated_date(quotes[at], assertions[at], sources[quotes[at].hash])
         for at in sorted({end for edge in edges for end in edge})
     }
-    statements = _statements(quotes, dates, replaced, trust_of)
+    statements = {
+        at: each.model_copy(update={"timing": timing_of(assertions[at], each.date, asked)})
+        for at, each in _statements(quotes, dates, replaced, trust_of).items()
+    }
     conflicts = [
         Conflict(sides=([statements[at] for at in first], [statements[at] for at in second]))
         for first, second in _opposed_sides(edges, assertions)

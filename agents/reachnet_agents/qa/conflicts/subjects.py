@@ -10,6 +10,7 @@ from reachnet.text.sentences import leans_back
 from reachnet.text.terms import stem
 from reachnet_agents.qa.conflicts.assertions import Assertion
 from reachnet_agents.qa.conflicts.cues import all_words, cue, named_in, topic_words
+from reachnet_agents.qa.conflicts.designations import name_other_things
 from reachnet_agents.qa.conflicts.values import Value
 from reachnet_agents.qa.support.dates import dates_in
 
@@ -23,6 +24,7 @@ def differ_in_scope(first: Assertion, second: Assertion, by_place: bool = True) 
         first.cases != second.cases
         or first.seasons != second.seasons
         or _unmatched(first.in_role("label"), second.in_role("label"))
+        or name_other_things(first.designations, second.designations)
         or _differ_in_period(first, second)
         or _are_disjoint(first.bounds, second.bounds)
         or (by_place and _are_disjoint(first.places, second.places))
