@@ -19,14 +19,14 @@ _MIX = [
     *[("How many days of annual leave do staff get?", "completed")] * 4,
     *[("出差住宿的上限是多少？", "completed")] * 3,
     ("How do I calibrate a zeppelin?", "no_evidence"),
-    *[("Ring the bell, number {}", "input_required")] * 2,
+    *[("Ring the bell", "input_required")] * 2,
 ]
 
 
 def run_goals(network: Watched, first: int, count: int, at_once: int = 8) -> None:
-    mix = {number: _MIX[number % len(_MIX)] for number in range(first, first + count)}
-    states = network.pursue([text.format(number) for number, (text, _) in mix.items()], at_once)
-    if states != Counter(state for _, state in mix.values()):
+    mix = [_MIX[number % len(_MIX)] for number in range(first, first + count)]
+    states = network.pursue([text for text, _ in mix], at_once)
+    if states != Counter(state for _, state in mix):
         raise SystemExit(f"The goals did not end as expected: {dict(states)}")
 
 

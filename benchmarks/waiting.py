@@ -25,7 +25,7 @@ class Idle:
 
 
 def add_waiting_goals(network: Watched, count: int) -> None:
-    states = network.pursue([f"Ring the bell, number {number}" for number in range(count)])
+    states = network.pursue(["Ring the bell"] * count)
     if states["input_required"] != count:
         raise SystemExit(f"Not every goal waits: {dict(states)}")
 
