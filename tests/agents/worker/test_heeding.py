@@ -6,6 +6,8 @@ import pytest
 
 from reachnet.a2a.content import Content
 from reachnet.contracts.action import ActionRequest
+from reachnet.routing.candidate import Candidate
+from reachnet_agents.worker.arguments.unused import Unused, own_terms
 from tests.support.follow_ups import calls_of
 from tests.support.skill_folders import needs_sandbox, write_skill
 from tests.support.workers import ask, taking, write_agent
@@ -195,3 +197,21 @@ async def test_the_approver_sees_a_remark_that_was_routed_with_the_effect(start,
     remark = "my sister was promised her money back"
     [approval] = (await ask(start(example), f"Refund {ORDER}, {remark}")).waiting.approvals
     assert approval.unheeded == [remark]
+
+
+@pytest.mark.parametrize(
+    ("step", "clause", "unused"),
+    [
+        ("make_spreadsheet", "Prepare the refunds and email them", []),
+        ("make_spreadsheet", "Export the refunds", []),
+        ("make_spreadsheet", "导出退款", []),
+        ("make_spreadsheet", "汇总退款", []),
+        ("make_spreadsheet", "Prepare the invoices", ["invoices"]),
+        ("count_rows", "Export the refunds", ["Export"]),
+    ],
+)
+def test_a_verb_for_what_a_procedure_makes_is_its_own(step, clause, unused):
+    parts = [Candidate(name=step, description="")]
+    offer = Candidate(name="refund_report", description="E-mails the refunds.", parts=parts)
+    words = Unused(clause, [], own_terms([offer], [])).words
+    assert [clause[start:end] for start, end in words] == unused

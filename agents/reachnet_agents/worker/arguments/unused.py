@@ -57,11 +57,14 @@ def own_terms(offers: Iterable[Candidate], parameters: Sequence[Parameter]) -> f
     names = [word for parameter in parameters for word in parameter.words]
     texts = [parameter.description for parameter in parameters]
     for offer in offers:
+        names += [word for part in offer.parts for word in name_words(part.name)]
         names += [*name_words(offer.name), *name_words(offer.description)[:1]]
         texts += [offer.description, *offer.triggers, *offer.examples]
+        texts += word_list("gathering") if offer.parts else ()
     forms = {form for name in names for form in (name, name.removesuffix("s"))}
     texts += [other for form in forms for other in (*other_words_for(form), kind_in_chinese(form))]
-    return frozenset(terms_of(" ".join([*names, *texts])))
+    said = " ".join([*names, *texts])
+    return frozenset(terms_of(f"{said} {said.replace('-', '')}"))
 
 
 @dataclass(frozen=True)
