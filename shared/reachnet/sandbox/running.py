@@ -4,8 +4,9 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -79,8 +80,8 @@ class Sandbox:
             raise NodeError("failed", f"{self.name} needs {words[0]}, which is not installed.")
         async with AsyncExitStack() as cleanup:
             paths = cleanup.enter_context(ready_paths(self.grants))
-            status = cleanup.enter_context(_memory_file(b""))
-            seccomp = cleanup.enter_context(_memory_file(rules))
+            status = cleanup.enter_context(_nameless_file(b""))
+            seccomp = cleanup.enter_context(_nameless_file(rules))
             descriptors = [status.fileno(), seccomp.fileno()]
             command = [prlimit, *self._kernel_limits(paths), "--", str(program), *words[1:]]
             if self.hosts:
@@ -159,10 +160,12 @@ def _doorway() -> str:
     return Path(__file__).with_name("doorway.py").read_text()
 
 
-def _memory_file(content: bytes) -> BinaryIO:
-    descriptor = os.memfd_create("sandbox")
-    os.pwrite(descriptor, content, 0)
-    return os.fdopen(descriptor, "rb")
+@contextmanager
+def _nameless_file(content: bytes) -> Iterator[BinaryIO]:
+    # Some builds of Python, such as conda-forge's, have no os.memfd_create.
+    with tempfile.TemporaryFile(buffering=0) as file:
+        os.pwrite(file.fileno(), content, 0)
+        yield file
 
 
 def _reported(status: BinaryIO, key: str) -> int | None:
