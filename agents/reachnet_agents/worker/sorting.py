@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from reachnet.text.chat import may_be_chat, without_idioms
 from reachnet.text.language import HAN
 from reachnet.text.mood import is_inquiry
+from reachnet.text.notices import notice_in
 from reachnet.text.patterns import lazy_regex
-from reachnet.text.phrases import without_filler
+from reachnet.text.phrases import half_width, without_filler
 from reachnet.text.provisos import provisos_in, qualifies, retracts
 from reachnet.text.references import codes_in, only_looks_again, refers_back
 from reachnet_agents.worker.arguments.exclusions import Exclusion, exclusions, may_exclude
@@ -22,6 +23,8 @@ from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.vocabulary import Vocabulary, own_words
 
 _AGAIN = lazy_regex(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
+_WAITS = lazy_regex(r"(?:please )?(?:wait|hold)\b|[先要]?等", re.IGNORECASE)
+_GIVES_REASON = lazy_regex(r"\b(?:because|reason)\b|因为|原因|理由", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,8 @@ class Sorter:
         plain = without_idioms(clause.text)
         is_proviso = bool(provisos_in(plain)) and not self._asks_plainly(clause)
         is_proviso |= qualifies(plain) and not self._asks_another(wishes[-1], clause)
-        is_proviso = is_proviso and not (clause.is_joined or is_inquiry(clause.text))
+        is_a_step = clause.is_joined and not _WAITS.match(plain)
+        is_proviso = is_proviso and not (is_a_step or is_inquiry(clause.text))
         return is_proviso or (retracts(clause.text) and not codes_in(clause.text))
 
     def _asks_another(self, wish: Wish, clause: Clause) -> bool:
@@ -169,6 +173,8 @@ class Sorter:
             mention.parameter in prose and mention.end >= length and wish.text[length - 1].isalnum()
             for mention in read(parameters, wish.text).spans
         )
+        if is_open and self.repertoire.is_dangerous(wish.offer) and _ends_prose(wish, clause):
+            return False
         return is_open and not (clause.is_joined and HAN.match(clause.text))
 
     def _narrows(self, wish: Wish, clause: Clause) -> bool:
@@ -204,6 +210,15 @@ class Sorter:
         for parameters in self.repertoire.parameters.values() if may_exclude(text) else ():
             if mentions(parameters, text) or exclusions(parameters, text):
                 yield from read(parameters, text).excluded
+
+
+def _ends_prose(wish: Wish, clause: Clause) -> bool:
+    """A message may say "wait until Friday". After a reason, that is said to the worker."""
+    if not _GIVES_REASON.search(wish.text) or notice_in(wish.text):
+        return retracts(clause.text) and not clause.is_statement
+    plain = without_idioms(half_width(clause.text))
+    amends = clause.forbids or qualifies(plain) or provisos_in(plain)
+    return retracts(clause.text) or bool(amends and not clause.is_statement)
 
 
 def _may_be_chat(clause: Clause) -> bool:

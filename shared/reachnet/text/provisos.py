@@ -24,6 +24,7 @@ _WHEN = (
     rf"|{_HAN_COUNT}个?(?:分钟|小时|天|周|月)[以之]?后|{_HAN_COUNT}月{_HAN_COUNT}[日号]"
     r"|[\u3400-\u9fff]{2,12}以后|\w?[班饭年节会]之?后|没\w{1,6}(?=就)|半夜|夜[里间]|凌晨"
     rf"|[上下]午{_HAN_COUNT}点|{_FIGURE}点"
+    r"|^(?:subject to|pending) [^,.;!?]{2,60}|^[先要]?等(?![等级一于同])\w{2,12}"
 )
 _HOW_MUCH = (
     rf"{_FIGURE} ?(?:%|(?:percent|per cent|pct|k|m|mil|mn|bn|grand|lakhs?|crores?|dozen|cents?"
@@ -49,7 +50,7 @@ _RETRACTING = lazy_regex(
 )
 _QUALIFYING = lazy_regex(
     r"(?:please )?(?:to|into|from|via|using|use|minus|less|deduct(?:ing)?|excluding|keep) \w"
-    r"|(?:\w+ )?i meant \w"
+    r"|(?:\w+ )?i meant \w|(?:only|just) (?:for )?the \w|except \w"
     # "Store credit is fine" states a preference, where "that would be great" only thanks.
     r"|(?!(?:it|that|this|everything|all|you)\b).{1,60} (?:is|are|would be|will be)"
     r" (?:fine|ok|okay|good|great|best|better|nice|perfect|preferred)"

@@ -105,6 +105,13 @@ async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank,
         (orders, f"Refund {ORDER}. Actually, never mind.", "never mind"),
         (orders, f"Refund {ORDER}. I changed my mind.", "I changed my mind"),
         (orders, f"Refund {ORDER}, actually don't", "actually don't"),
+        (orders, f"Refund {ORDER} because it broke. Actually, never mind", "never mind"),
+        (orders, f"Refund {ORDER} because it broke. Scratch that.", "Scratch that"),
+        (orders, f"Refund {ORDER} because it broke, but only the fee", "only the fee"),
+        (orders, f"Refund {ORDER} because it broke but wait until Friday", "wait until Friday"),
+        (orders, f"Refund {ORDER} because it broke, subject to approval", "subject to approval"),
+        (orders, f"{ORDER} 退款，原因是坏了，算了不退了", "算了不退了"),
+        (orders, f"给订单 {ORDER} 退款，等经理同意再说", "等经理同意"),
         (orders, f"Refund half of {ORDER}", "half"),
         (orders, f"Refund {ORDER} to store credit", "store credit"),
         (orders, f"Refund {ORDER}, the shipping only", "the shipping only"),
@@ -157,6 +164,16 @@ async def test_courtesy_reasons_and_descriptions_cost_no_question(start, example
     ]:
         [approval] = (await ask(orders, request)).waiting.approvals
         assert json.loads(approval.arguments) == {"order_id": ORDER}, request
+
+
+async def test_a_reason_and_a_message_run_on_over_several_clauses(start, example):
+    orders = start(example)
+    for lead, name, text in [
+        (f"Refund {ORDER} because", "reason", "it is scratched, dented and it came on Monday"),
+        (f"Tell the customer of {ORDER} that", "message", "it is late, wait until Friday"),
+    ]:
+        [approval] = (await ask(orders, f"{lead} {text}")).waiting.approvals
+        assert json.loads(approval.arguments)[name] == text
 
 
 async def test_a_real_condition_is_no_courtesy(bank):
