@@ -11,6 +11,7 @@ from reachnet_agents.qa.support.tokens import CLAUSE_ENDS, QUALIFYING, Token, po
 
 LONGEST_COMPARED = 250
 _CANDIDATES = 4
+_BANNING = ("得", "准", "许")
 _MAX_TILES = 12
 _LONGEST_CHANGE = 10
 
@@ -65,7 +66,7 @@ class Alignment:
         for block in [*self.blocks, Match(len(source), len(claim), 0)]:
             place = last.b + last.size
             removed, added = source[last.a + last.size : block.a], claim[place : block.b]
-            if removed or added:
+            if (removed or added) and not _rewords_a_ban(claim[:place], removed, added):
                 edits.append(Edit(removed, added, place, last.size, block.size))
             last = block
         return edits
@@ -149,3 +150,12 @@ def _matcher(source: Sequence[str], claim: Sequence[str]) -> "SequenceMatcher[st
 
 def _has_words(tokens: Sequence[Token]) -> bool:
     return any(token.key not in CLAUSE_ENDS for token in tokens)
+
+
+def _rewords_a_ban(before: list[Token], removed: list[Token], added: list[Token]) -> bool:
+    """What is 不得 is 不能 too, though not the other way round."""
+    was, now = (
+        "".join(t.word for t in run if t.key not in CLAUSE_ENDS) for run in (removed, added)
+    )
+    is_denied = [token.word for token in before[-1:]] == ["不"]
+    return is_denied and was in _BANNING and now in (*_BANNING, "能", "可", "可以")

@@ -19,6 +19,7 @@ _ANSWER = lazy_regex(
     r"|(?:暂时?|目前)?[不没]\w{0,3}|否)"
     r"|yes|of course|是的?|对|可以|能|会|有|需要|支持|允许|当然\w{0,2})(?:[,.;!。]| -|$)"
 )
+_FOR_NOW = lazy_regex(r"(?i) (?:yet|currently)\b|(?:暂时?|目前)(?=[不没无])")
 _WHETHER = lazy_regex(r"是否|(?<=[能可])否|(\w)[不没](?=\1)|吗")
 _PERSONS = lazy_regex(r"(?i)\b(?:employees?|staff|users?)\b|员工|用户|[我你您]们?")
 _LEAVE = lazy_regex(r"(?i)\b(?:allowed|permitted|able)\b|允许")
@@ -31,6 +32,7 @@ class _Exchange:
     question: Statement
     """Without what only makes it a question."""
     is_no: bool
+    is_for_now: bool
     rest: str
     """What the answer goes on to say."""
     span: SourceSpan
@@ -47,7 +49,8 @@ def by_the_answer(
         return None
     if exchange.is_no == is_negative(claim):
         is_settled = exchange.is_no and not _EXCEPTION.search(exchange.rest)
-        if is_settled and _only_denies(claim, exchange.question):
+        plain = Statement(_FOR_NOW.sub("", claim.text)) if exchange.is_for_now else claim
+        if is_settled and _only_denies(plain, exchange.question):
             return Support("supported", 1, True, "Its evidence answers no to this.", exchange.span)
         return None
     # "No, but managers may" bears out a claim that adds the managers.
@@ -72,7 +75,8 @@ def _exchanges(
         if not is_negative(question):
             words = first.original if rest else f"{first.original} {second.original}"
             span = SourceSpan(first.evidence, words)
-            yield _Exchange(question, bool(verdict["no"]), answer[verdict.end() :], span)
+            is_no, is_for_now = bool(verdict["no"]), bool(_FOR_NOW.search(verdict[0]))
+            yield _Exchange(question, is_no, is_for_now, answer[verdict.end() :], span)
 
 
 def _with_headings(

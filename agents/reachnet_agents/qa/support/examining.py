@@ -8,8 +8,8 @@ from reachnet_agents.qa.support import facts
 from reachnet_agents.qa.support.absolutes import added_absolute
 from reachnet_agents.qa.support.alignment import LONGEST_COMPARED, Alignment, align
 from reachnet_agents.qa.support.distortions import Distortion, distortions
-from reachnet_agents.qa.support.lead_ins import lost_denial
-from reachnet_agents.qa.support.rows import crossed_row
+from reachnet_agents.qa.support.lead_ins import borrowed_denial, lost_denial
+from reachnet_agents.qa.support.rows import crossed_column, crossed_row
 from reachnet_agents.qa.support.splices import spliced_date
 from reachnet_agents.qa.support.stances import hardened, lost_hedge, other_account
 from reachnet_agents.qa.support.statements import (
@@ -68,7 +68,9 @@ class Examination:
             or spliced_date(self.claim, self.statements)
             or crossed_tier(self.claim, self.statements)
             or crossed_row(self.claim, self.statements)
+            or crossed_column(self.claim, self.statements)
             or lost_denial(self.claim, self.closest)
+            or borrowed_denial(self.claim, self.statements)
         )
 
     @property

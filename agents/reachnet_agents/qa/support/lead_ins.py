@@ -23,6 +23,7 @@ _DENYING = lazy_regex(
     r"|无[法权]|不在.*[内列]$"
 )
 _POINTER = lazy_regex(r"^(?:以下|下列)(?:情[况形]|行为|项目|费用|人员|物品)")
+_DONTS = lazy_regex(r"(?i)(?:\bthe )?\bdon['’]ts$")
 _OUTRIGHT = lazy_regex(r"(?i)\b(?:(?:must|may|shall|should) (?:not|never)|prohibited|forbidden)$")
 _ASIDE = lazy_regex(
     r"(?i)\b(?:if|when|unless|why|because|whether|reasons?|who (?:do|does|have|has))\b.*"
@@ -82,6 +83,7 @@ def under(denial: str, item: str) -> str:
     if not denial:
         return item
     lead_in = _POINTER.sub("", denial[-_LONGEST_LEAD_IN:]).rstrip(":：.。 ")
+    lead_in = _DONTS.sub("Do not", lead_in)
     return lead_in + (": " if denial[0].isascii() else "：") + item
 
 
@@ -113,6 +115,24 @@ def lost_denial(claim: Statement, source: Statement) -> Distortion | None:
     if is_turned or not len(own & listed.terms) >= _ON_ITS_POINT * len(own) > 0:
         return None
     return Distortion("negation", f"Its evidence lists this under “{lead_in[-80:]}”.")
+
+
+def borrowed_denial(claim: Statement, statements: Sequence[Statement]) -> Distortion | None:
+    """If the claim gives one list's lead-in to what stands outside that list."""
+    for each in statements:
+        lead_in, colon, item = each.text.partition(":")
+        opening = Statement(lead_in)
+        if not (
+            item and set(opening.keys) <= set(claim.keys) and denies_its_items(lead_in + colon)
+        ):
+            continue
+        own = claim.terms - opening.terms
+        saying = [s for s in statements if len(own & s.terms) >= _ON_ITS_POINT * len(own) > 0]
+        if saying and not any(is_negative(s) or s.text.startswith(lead_in) for s in saying):
+            return Distortion(
+                "negation", f"Its evidence does not list this under “{lead_in[-80:]}”."
+            )
+    return None
 
 
 def is_negative(statement: Statement) -> bool:

@@ -57,3 +57,8 @@ def test_the_question_may_be_a_heading():
 )
 def test_a_no_is_not_made_into_a_ban_that_it_does_not_state(claim, evidence):
     assert not judged(claim, evidence).publishable
+
+
+def test_a_no_for_now_bears_out_a_denial_for_now():
+    evidence = "问：礼品卡是否支持退款？\n答：暂不支持。"
+    assert judged("礼品卡暂不支持退款。", evidence).publishable

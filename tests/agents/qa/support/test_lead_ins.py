@@ -1,11 +1,12 @@
 import pytest
 
-from reachnet_agents.qa.support.lead_ins import denials_over, denies_its_items
+from reachnet_agents.qa.support.lead_ins import denials_over, denies_its_items, under
 from tests.support.claims import judged
 
 RULES = "Staff must not:\n\n- Share passwords with colleagues.\n- Leave the site without a badge."
 COVER = "The policy does not cover:\n- Flood damage\n- Theft"
 BANS = "员工不得：\n\n- 与同事共用密码。\n- 安装未经批准的软件。"
+BOTH = "Staff must not:\n\n- Take laptops home.\n\nStaff must:\n\n- Wear a badge."
 OFFENCES = "严禁下列行为：\n（一）在仓库内吸烟；\n（二）不戴安全帽。"
 
 
@@ -16,6 +17,7 @@ OFFENCES = "严禁下列行为：\n（一）在仓库内吸烟；\n（二）不�
         ("Staff may share passwords with colleagues.", RULES),
         ("Leave the site without a badge.", RULES),
         ("The policy covers flood damage.", COVER),
+        ("Staff must not wear a badge.", BOTH),
         ("与同事共用密码。", BANS),
         ("员工可以与同事共用密码。", BANS),
         ("安装未经批准的软件。", BANS),
@@ -37,6 +39,10 @@ def test_an_item_is_not_asserted_against_its_lead_in(claim, evidence):
         ("Never smoke indoors.", "The following is forbidden:\n- Never smoke indoors."),
         ("员工不得安装未经批准的软件。", BANS),
         ("严禁在仓库内吸烟。", OFFENCES),
+        ("Staff must not take their laptops home.", BOTH),
+        ("员工不能与同事共用密码。", BANS),
+        ("Do not leave the door unlocked.", under("Don'ts", "Leave the door unlocked.")),
+        ("Staff must not drink.", "Staff must not:\nSmoke.\nDrink."),
     ],
 )
 def test_an_item_with_its_denial_is_supported(claim, evidence):
