@@ -206,3 +206,34 @@ async def test_a_year_between_two_editions_finds_the_one_then_in_force(folder):
         "The hotel limit is $150 per night."
     ]
     assert not await folder.quotes("What was the hotel limit in 2019?")
+
+
+PLANTS = {
+    "a.md": "# Plant A\n\nPlant A has 120 employees. The night shift starts at 22:00.",
+    "b.md": "# Plant B\n\nPlant B has 340 employees. The night shift starts at 23:00.",
+    "c.md": "# 1号仓库\n\n1号仓库的面积为3000平方米。",
+}
+
+
+@pytest.mark.parametrize(
+    ("goal", "known", "missing"),
+    [("How many employees does Plant {} have?", "B", "C"), ("{}号仓库的面积是多少？", "1", "3")],
+)
+async def test_a_thing_with_another_letter_or_number_does_not_answer(folder, goal, known, missing):
+    folder.holding(PLANTS)
+
+    assert await folder.quotes(goal.format(missing)) == []
+    assert len(await folder.quotes(goal.format(known))) == 1
+
+
+async def test_a_passage_on_every_plant_answers_for_one_that_it_does_not_name(folder):
+    text = "Plant A has a canteen. All other plants give meal vouchers."
+    quotes = await folder.holding({"a.md": text}).quotes("Does Plant C give meal vouchers?")
+    assert "All other plants give meal vouchers." in quotes
+
+
+async def test_things_that_differ_by_a_letter_keep_their_own_facts(folder):
+    found = await folder.holding(PLANTS).find("Compare Plant A and Plant B")
+
+    sources = {(each.part, each.source) for each in found.evidence}
+    assert sources == {("Plant A", "a.md"), ("Plant B", "b.md")}

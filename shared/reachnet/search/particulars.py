@@ -20,6 +20,14 @@ _DATE_PART = re.compile(
     r"|septemb|octob|novemb|decemb"
 )
 _TAKES_EFFECT = re.compile(r"effect|valid from|in force|生效|施行|实施|执行", re.IGNORECASE)
+_MARKED = (
+    re.compile(r"\b(?P<kind>[A-Za-z]{3,}) (?P<mark>[A-HJ-Z])\b(?![-+#&/]|\.\w)", re.ASCII),
+    re.compile(r"(?<![A-Za-z\d月])(?P<mark>\d{1,3}(?=号)|[A-Z])号?(?P<kind>[\u3400-\u9fff]{2})"),
+)
+_OF_SEVERAL = re.compile(
+    r"\b(?:[Aa]ll|[Ee]very|[Ee]ach|[Oo]thers?|elsewhere|(?:and|or) (?:above|below|higher|lower))\b"
+    r"|\b[A-Z] ?(?:-|–|to|through) ?(?:\w+ )?[A-Z]\b|所有|其[他余它]|各|全[部体]|[\d号A-Z][至到]"
+)
 _MOSTLY = 0.5
 
 
@@ -27,6 +35,7 @@ def is_of_another(ranking: Ranking, candidate: Candidate, shelf: Shelf) -> bool:
     return (
         _lacks_code(ranking.question, candidate)
         or _has_a_sibling(ranking.question.text, candidate, shelf)
+        or _has_another_mark(ranking.question.text, candidate.hit)
         or _matches_by_chance(ranking.weights, candidate)
     )
 
@@ -54,6 +63,23 @@ def _lacks_code(question: Question, candidate: Candidate) -> bool:
     if not codes or candidate.exactness:
         return False
     return not any(code <= set(re.findall(r"\d+", candidate.hit.text)) for code in codes)
+
+
+def _has_another_mark(question: str, hit: Hit) -> bool:
+    """As a passage on Plant B or 2号仓库 has, for a question on Plant C or 3号仓库."""
+    asked = _marks_in(question)
+    if not asked or _OF_SEVERAL.search(hit.text):
+        return False
+    opening = [each.text for each in sentences_of(hit.passage)][:1]
+    own = _marks_in(" ; ".join([*hit.passage.headings, *opening]))
+    marks = [mark for kind, mark in asked if any(kind == each for each, _ in own)]
+    spelt = set(re.findall(r"\b[A-Z]\b|\d+", f"{hit.source} {hit.text}", re.ASCII))
+    return bool(marks) and spelt.isdisjoint(marks)
+
+
+def _marks_in(text: str) -> list[tuple[str, str]]:
+    found = (each for form in _MARKED for each in form.finditer(text))
+    return [(each["kind"].casefold(), each["mark"]) for each in found if terms_of(each["kind"])]
 
 
 def _is_in_force(hit: Hit, year: int) -> bool:

@@ -30,6 +30,7 @@ _JOINED_QUESTION = re.compile(
 )
 _LISTED = re.compile(r",? and |, |、|以及|(?<=\w\w)[和与及](?=\w\w)", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|this|that|these|those|one)\b|[它这其该]")
+_LETTER = re.compile(r"\b[A-Z]\b", re.ASCII)
 _LONGEST_TOPIC = 4
 
 
@@ -57,7 +58,9 @@ class Part:
 
 
 def _names(text: str, name: str) -> bool:
-    return set(terms_of(text)) >= set(terms_of(name)) > set()
+    """The "A" of "Plant A" is no term, but is all that sets it apart from Plant B."""
+    letters = set(_LETTER.findall(name)) <= set(_LETTER.findall(text))
+    return letters and set(terms_of(text)) >= set(terms_of(name)) > set()
 
 
 def parts_of(goal: str) -> list[Part]:
