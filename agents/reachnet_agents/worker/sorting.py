@@ -23,7 +23,7 @@ from reachnet_agents.worker.repertoire import Repertoire
 from reachnet_agents.worker.vocabulary import Vocabulary, own_words
 
 _AGAIN = lazy_regex(r"\b(?:again|once more)\b|再次|重新|一[次遍]", re.IGNORECASE)
-_WAITS = lazy_regex(r"(?:please )?(?:wait|hold)\b|[先要]?等", re.IGNORECASE)
+_LIMITING = lazy_regex(r"(?:please )?(?:wait|hold|only|just|except)\b|[先要]?等|只", re.IGNORECASE)
 _GIVES_REASON = lazy_regex(r"\b(?:because|reason)\b|因为|原因|理由", re.IGNORECASE)
 
 
@@ -126,7 +126,7 @@ class Sorter:
         plain = without_idioms(clause.text)
         is_proviso = bool(provisos_in(plain)) and not self._asks_plainly(clause)
         is_proviso |= qualifies(plain) and not self._asks_another(wishes[-1], clause)
-        is_a_step = clause.is_joined and not _WAITS.match(plain)
+        is_a_step = clause.is_joined and not _LIMITING.match(plain)
         is_proviso = is_proviso and not (is_a_step or is_inquiry(clause.text))
         return is_proviso or (retracts(clause.text) and not codes_in(clause.text))
 

@@ -112,6 +112,7 @@ async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank,
         (orders, f"Refund {ORDER} because it broke, subject to approval", "subject to approval"),
         (orders, f"{ORDER} 退款，原因是坏了，算了不退了", "算了不退了"),
         (orders, f"给订单 {ORDER} 退款，等经理同意再说", "等经理同意"),
+        (orders, f"Refund {ORDER}, but only the shipping fee", "only the shipping fee"),
         (orders, f"Refund half of {ORDER}", "half"),
         (orders, f"Refund {ORDER} to store credit", "store credit"),
         (orders, f"Refund {ORDER}, the shipping only", "the shipping only"),
@@ -138,7 +139,7 @@ async def test_what_takes_back_puts_off_or_limits_an_effect_is_asked_about(bank,
         (bank, "Pay 100 to ACC-041 and ACC-042, split equally", "split equally"),
     ]:
         task = await ask(worker, request)
-        assert f"`{words}`" in task.question, request
+        assert f"`{words}`" in task.question and "notify" not in task.question, request
         assert (await task.answer("no")).nodes == [], request
         agreed = await (await ask(worker, request)).answer("yes")
         assert agreed.waiting.approvals, request
