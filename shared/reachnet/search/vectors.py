@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,7 @@ class VectorFile:
     def read(self, keys: Sequence[int]) -> dict[int, Matrix]:
         vectors: dict[int, Matrix] = {}
         try:
-            with closing(self._connect()) as connection:
+            with self._connected() as connection:
                 for start in range(0, len(keys), _KEYS_A_QUERY):
                     some = keys[start : start + _KEYS_A_QUERY]
                     query = f"SELECT * FROM vector WHERE key IN ({','.join('?' * len(some))})"
@@ -39,16 +39,17 @@ class VectorFile:
 
     def write(self, vectors: dict[int, Matrix]) -> None:
         rows = [(key, vector.tobytes()) for key, vector in vectors.items()]
-        with closing(self._connect()) as connection, connection:
+        with self._connected() as connection, connection:
             connection.executemany("INSERT OR IGNORE INTO vector VALUES (?, ?)", rows)
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, timeout=30)
-        connection.execute("PRAGMA synchronous = OFF")
-        connection.execute(
-            "CREATE TABLE IF NOT EXISTS vector (key INTEGER PRIMARY KEY, value BLOB)"
-        )
-        return connection
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._path, timeout=30)) as connection:
+            connection.execute("PRAGMA synchronous = OFF")
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS vector (key INTEGER PRIMARY KEY, value BLOB)"
+            )
+            yield connection
 
 
 class Vectors:
