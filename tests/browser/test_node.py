@@ -97,6 +97,7 @@ async def test_a_login_is_kept_for_its_own_user_until_it_expires(site, home, tmp
     assert site.sign_ins == ["clerk", "clerk", "alice"]
 
 
+@pytest.mark.long
 async def test_after_a_redesign_vision_finds_the_button_of_an_approved_call(
     site, home, tmp_path, monkeypatch
 ):

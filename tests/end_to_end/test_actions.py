@@ -264,6 +264,7 @@ def webhook() -> Iterator[tuple[str, list[dict]]]:
         server.shutdown()
 
 
+@pytest.mark.long
 def test_an_approval_is_announced_once_and_expires(reach):
     desk = Desk(reach)
     (reach.folder / "reach.toml").write_text(
@@ -319,6 +320,7 @@ def test_with_a_model_an_approval_resumes_the_stored_call_with_no_new_turn(reach
     assert [step["tokens"] for step in result["steps"]] == [120, 360]
 
 
+@pytest.mark.long
 def test_a_goal_that_runs_out_of_tokens_stops_and_says_what_it_spent(reach):
     desk = Desk(reach)
     (reach.folder / "reach.toml").write_text("[limits]\ngoal_tokens = 5000\n")

@@ -38,6 +38,7 @@ def reach(tmp_path_factory, new_home):
         yield reach
 
 
+@pytest.mark.long
 def test_a_stopped_agents_subtask_goes_to_a_stand_in_at_its_deadline(reach):
     command, frozen = [sys.executable, "-c", SECOND_WRITER], reach.process_of("writing")
     options = {"cwd": reach.folder, "env": reach.environment, "stderr": subprocess.PIPE}

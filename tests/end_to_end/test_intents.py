@@ -42,6 +42,7 @@ def proposed(goal) -> list[str]:
     return [f"{each.node} {each.arguments}" for each in goal.waiting.approvals]
 
 
+@pytest.mark.long
 async def test_the_documents_keep_the_questions_that_they_answer(client):
     assert "14 days" in (await client.run("Can members cancel gym membership?")).report.markdown
     assert "7点" in (await client.run("游泳馆几点开放？")).report.markdown

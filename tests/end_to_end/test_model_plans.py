@@ -57,6 +57,7 @@ def test_a_models_questions_are_researched_together_and_still_checked(planning):
     assert {"leave.md", "expenses.md"} <= sources
 
 
+@pytest.mark.long
 def test_a_subtask_that_is_named_like_a_step_of_ours_does_not_take_its_place(planning):
     reach, _ = planning
 

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.end_to_end.test_processes import writer  # noqa: F401
 from tests.support.command import HANDBOOK, eventually
 from tests.support.receivers import SECRET, robots
@@ -10,6 +12,7 @@ GOAL = "How many days of annual leave do employees get?"
 HOOK = '[channels.hook]\nkind = "webhook"\nurl_variable = "HOOK"\nsecret_variable = "HOOK_KEY"'
 
 
+@pytest.mark.long
 async def test_a_goal_is_resumed_with_its_own_settings_or_not_at_all(reach, writer, tmp_path):  # noqa: F811
     (reach.folder / "reach.toml").write_text(HOOK)
     secrets = {"HOOK": "http://127.0.0.1:9/never-approved", "HOOK_KEY": "a-key-for-tests"}

@@ -129,6 +129,7 @@ async def test_a_goal_survives_an_orderly_stop(reach, writer):
     assert shown.json["state"] == "completed"
 
 
+@pytest.mark.long
 async def test_up_takes_over_once_a_temporary_network_has_drained(reach, writer):
     port = free_ports(5)
     running = reach.start(*RUN)
@@ -189,6 +190,7 @@ def test_a_port_in_use_is_named(reach):
     assert f"Port {port + 2}, needed for writing, is already in use" in finished.stderr
 
 
+@pytest.mark.long
 def test_a_dead_agent_is_named_with_the_fix(reach):
     with reach.up():
         assert reach("agents", "list").code == 0

@@ -26,6 +26,7 @@ async def test_the_sentence_limit_holds_and_leaves_no_lead_in_dangling(make_runt
         assert not sentences[-1].text.endswith(":")
 
 
+@pytest.mark.long
 async def test_drafts_on_every_heading_of_the_handbook_pass_their_checks(make_runtime):
     team = Team(make_runtime, HANDBOOK)
     lines = [
